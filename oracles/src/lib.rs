@@ -1,0 +1,1 @@
+//! Runs cuobjdump and turns its text into facts.

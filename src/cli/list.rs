@@ -1,0 +1,10 @@
+//! `fatconf list`
+
+use super::Answer;
+
+#[derive(clap::Args)]
+pub struct Args {}
+
+pub fn run(_: Args) -> anyhow::Result<Answer> {
+    anyhow::bail!("not built yet")
+}

@@ -1,0 +1,91 @@
+//! Standard output: tables and JSON.
+
+use std::io::{self, BufWriter, Write};
+
+use fatconf::text::printable;
+use serde::Serialize;
+
+/// Buffered standard output. Once its reader has gone, as after `| head`, it discards the rest,
+/// so that the exit status is still the command's answer.
+pub fn stdout() -> BufWriter<impl Write> {
+    BufWriter::with_capacity(1 << 16, QuietPipe(io::stdout()))
+}
+
+struct QuietPipe<W>(W);
+
+impl<W: Write> Write for QuietPipe<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        unless_closed(self.0.write(bytes), bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        unless_closed(self.0.flush(), ())
+    }
+}
+
+fn unless_closed<T>(result: io::Result<T>, discarded: T) -> io::Result<T> {
+    match result {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(discarded),
+        other => other,
+    }
+}
+
+/// Prints one JSON document.
+pub fn print_json(value: &impl Serialize) -> io::Result<()> {
+    let mut out = stdout();
+    serde_json::to_writer_pretty(&mut out, value)?;
+    writeln!(out)?;
+    out.flush()
+}
+
+/// Aligned columns. Cells are made printable, and columns of numbers align to the right.
+pub struct Table {
+    rows: Vec<Vec<String>>,
+}
+
+impl Table {
+    /// One long cell, such as a C++ name, should not push every other row out with it.
+    const MAX_PADDED_WIDTH: usize = 72;
+
+    pub fn new(headings: &[&str]) -> Self {
+        Self {
+            rows: vec![headings.iter().map(ToString::to_string).collect()],
+        }
+    }
+
+    pub fn row(&mut self, cells: impl IntoIterator<Item = impl AsRef<str>>) {
+        let cells = cells.into_iter();
+        self.rows
+            .push(cells.map(|cell| printable(cell.as_ref()).into()).collect());
+    }
+
+    pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
+        let columns = self.rows.iter().map(Vec::len).max().unwrap_or(0);
+        let layout: Vec<_> = (0..columns).map(|column| self.layout(column)).collect();
+        for row in &self.rows {
+            let cells = row.iter().zip(&layout).map(|(cell, &(width, numeric))| {
+                if numeric {
+                    format!("{cell:>width$}")
+                } else {
+                    format!("{cell:<width$}")
+                }
+            });
+            writeln!(out, "{}", cells.collect::<Vec<_>>().join("  ").trim_end())?;
+        }
+        Ok(())
+    }
+
+    fn layout(&self, column: usize) -> (usize, bool) {
+        let cells = || self.rows.iter().filter_map(|row| row.get(column));
+        let width = cells().map(|cell| cell.chars().count()).max().unwrap_or(0);
+        let is_number = |cell: &String| cell.parse::<u64>().is_ok();
+        let numeric = cells().any(is_number)
+            && (cells().skip(1)).all(|cell| is_number(cell) || cell == "-" || cell.is_empty());
+        (width.min(Self::MAX_PADDED_WIDTH), numeric)
+    }
+}
+
+/// A table's cell for a value that may not be known.
+pub fn or_dash(value: Option<impl ToString>) -> String {
+    value.map_or_else(|| "-".to_owned(), |value| value.to_string())
+}

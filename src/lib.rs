@@ -1,0 +1,8 @@
+//! Reads NVIDIA GPU code objects, and tests other readers of them.
+
+pub mod report;
+#[cfg(feature = "suite")]
+pub mod suite;
+pub mod text;
+#[cfg(feature = "suite")]
+pub mod triage;

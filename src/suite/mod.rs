@@ -1,0 +1,1 @@
+//! Cases, the corpus, comparison and subjects.
