@@ -1,1 +1,3 @@
-//! From a bug report to an answer.
+//! From a bug report to its cause.
+
+pub mod loads;

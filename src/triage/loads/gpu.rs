@@ -1,0 +1,93 @@
+//! A GPU, by its compute capability.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::str::FromStr;
+
+use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use super::scalar::Scalar;
+use super::tables;
+use crate::report::Target;
+
+/// A compute capability. It is read from `8.6`, `86` or `sm_86`, and written as `8.6`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Gpu {
+    /// As in a target's name: 86 for 8.6.
+    pub(super) number: u32,
+}
+
+impl Gpu {
+    /// Every GPU in the tables, in ascending order.
+    pub fn known() -> impl Iterator<Item = Self> {
+        let mut numbers: Vec<_> = tables::known_gpus().collect();
+        numbers.sort_unstable();
+        numbers.into_iter().map(|number| Self { number })
+    }
+
+    pub(super) fn is_known(self) -> bool {
+        tables::known_gpus().any(|number| number == self.number)
+    }
+
+    pub(super) fn target(self) -> Target {
+        Target::sm(self.number, None)
+    }
+}
+
+/// The text is not a compute capability.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0:?} is not a compute capability such as 8.6, 86 or sm_86")]
+pub struct ParseGpuError(String);
+
+impl FromStr for Gpu {
+    type Err = ParseGpuError;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let name = text.trim().to_ascii_lowercase();
+        let name = match name.split_once('.') {
+            Some((major, minor)) if minor.starts_with(|c: char| c.is_ascii_digit()) => {
+                let one_digit = !minor[1..].starts_with(|c: char| c.is_ascii_digit());
+                one_digit.then(|| format!("sm_{major}{minor}"))
+            }
+            Some(_) => None,
+            None if name.contains('_') => Some(name),
+            None => Some(format!("sm_{name}")),
+        };
+        // Build scripts list GPUs as 9.0a or sm_100f. The suffix is about code, not the GPU.
+        let number = name.and_then(|name| Some(name.parse::<Target>().ok()?.number));
+        // A bare 12 is far more likely a slip for 12.0 than a GPU of 2009.
+        match number {
+            Some(number @ 20..1000) => Ok(Self { number }),
+            _ => Err(ParseGpuError(text.to_owned())),
+        }
+    }
+}
+
+impl fmt::Display for Gpu {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(&format!("{}.{}", self.number / 10, self.number % 10))
+    }
+}
+
+impl Serialize for Gpu {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
+}
+
+impl<'de> Deserialize<'de> for Gpu {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Scalar::deserialize(deserializer)?.parse::<_, D>()
+    }
+}
+
+impl JsonSchema for Gpu {
+    fn schema_name() -> Cow<'static, str> {
+        "Gpu".into()
+    }
+
+    fn json_schema(_: &mut SchemaGenerator) -> Schema {
+        json_schema!({"type": ["string", "number"], "examples": ["8.6", "sm_86"]})
+    }
+}

@@ -1,0 +1,174 @@
+//! Predicts whether GPU code loads on a given GPU and driver, with neither at hand.
+//!
+//! The prediction is a pure function of a report and of dated tables. What the tables and
+//! NVIDIA's documents leave open is [`Verdict::Unknown`].
+
+mod driver;
+mod fit;
+mod gpu;
+mod module;
+mod needs;
+mod rules;
+mod scalar;
+mod tables;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeSet;
+use std::fmt;
+
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use crate::report::{Kind, Location, Report, Target, named_enum};
+
+pub use driver::{Driver, ParseDriverError};
+pub use gpu::{Gpu, ParseGpuError};
+pub use module::{Modules, ModulesBuilder};
+pub use tables::TABLES_DATE;
+
+/// The outcome for the declared code in a report. With no driver given, one that is new enough is
+/// assumed.
+pub fn predict(report: &Report, gpu: Gpu, driver: Option<Driver>) -> Outcome {
+    Modules::of(report).predict(gpu, driver).outcome
+}
+
+named_enum! {
+    /// What happens when code is loaded, from best to worst.
+    Verdict {
+        /// A cubin is loaded as it is.
+        Cubin = "cubin",
+        /// The driver compiles PTX.
+        Jit = "jit",
+        /// The rules do not say, or the input could not be read.
+        Unknown = "unknown",
+        /// The load fails.
+        Fails = "fails",
+    }
+}
+
+/// A CUDA error that a load can be predicted to give. In JSON it is its number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, JsonSchema)]
+#[serde(into = "u16", try_from = "u16")]
+#[non_exhaustive]
+pub enum LoadError {
+    /// `CUDA_ERROR_INVALID_IMAGE`
+    InvalidImage = 200,
+    /// `CUDA_ERROR_NO_BINARY_FOR_GPU`: "no kernel image is available".
+    NoBinaryForGpu = 209,
+    /// `CUDA_ERROR_UNSUPPORTED_PTX_VERSION`
+    UnsupportedPtxVersion = 222,
+}
+
+impl From<LoadError> for u16 {
+    fn from(error: LoadError) -> Self {
+        error as Self
+    }
+}
+
+impl TryFrom<u16> for LoadError {
+    type Error = String;
+
+    fn try_from(number: u16) -> Result<Self, String> {
+        use LoadError::*;
+        [InvalidImage, NoBinaryForGpu, UnsupportedPtxVersion]
+            .into_iter()
+            .find(|&error| u16::from(error) == number)
+            .ok_or_else(|| format!("a predicted error is 200, 209 or 222, not {number}"))
+    }
+}
+
+impl fmt::Display for LoadError {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let meaning = match self {
+            Self::InvalidImage => "invalid image",
+            Self::NoBinaryForGpu => "no kernel image",
+            Self::UnsupportedPtxVersion => "unsupported PTX version",
+        };
+        write!(formatter, "error {} ({meaning})", u16::from(*self))
+    }
+}
+
+/// What happens to one module, or to several together.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// The worst verdict.
+    pub verdict: Verdict,
+    /// The first error. A load can also fail with a code that is not documented.
+    pub error: Option<LoadError>,
+    /// The oldest driver known to load all the entries that would be chosen. Null if none is
+    /// chosen, or the tables do not say.
+    pub oldest_driver: Option<Driver>,
+}
+
+impl Outcome {
+    const UNKNOWN: Self = Self {
+        verdict: Verdict::Unknown,
+        error: None,
+        oldest_driver: None,
+    };
+
+    /// Several outcomes as one. Nothing can be said of none.
+    pub fn worst(outcomes: impl IntoIterator<Item = Self>) -> Self {
+        let together = outcomes.into_iter().reduce(|first, second| Self {
+            verdict: first.verdict.max(second.verdict),
+            error: first.error.or(second.error),
+            oldest_driver: first.oldest_driver.max(second.oldest_driver),
+        });
+        together.unwrap_or(Self::UNKNOWN)
+    }
+}
+
+/// What happens to an input on one GPU.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Prediction<'a> {
+    /// The GPU that was asked about.
+    pub gpu: Gpu,
+    /// All modules together.
+    pub outcome: Outcome,
+    /// Each module, in file order.
+    pub modules: Vec<ModulePrediction<'a>>,
+}
+
+impl Prediction<'_> {
+    /// How many modules have this verdict.
+    pub fn count(&self, verdict: Verdict) -> usize {
+        let modules = self.modules.iter();
+        modules.filter(|m| m.outcome.verdict == verdict).count()
+    }
+}
+
+/// What happens to one container or bare payload on one GPU.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct ModulePrediction<'a> {
+    /// The GPU that was asked about.
+    pub gpu: Gpu,
+    /// The place of the module's first entry. Null for code that could not be read.
+    pub location: Option<&'a Location>,
+    /// What happens.
+    #[serde(flatten)]
+    pub outcome: Outcome,
+    /// The entry that the driver would take, even if it then refuses it.
+    pub chosen: Option<Choice>,
+    /// Why, for people. Its wording may change.
+    pub reason: String,
+    /// What would make the module load, where that is known.
+    pub remedy: Option<String>,
+    /// The kernels of all its entries that could be read.
+    pub kernels: &'a BTreeSet<String>,
+}
+
+/// One entry of a module.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Choice {
+    /// Its position in the module, from 0.
+    pub index: usize,
+    /// What its payload is.
+    pub kind: Kind,
+    /// The architecture that it declares.
+    pub target: Option<Target>,
+}
