@@ -1,1 +1,3 @@
 //! Cases, the corpus, comparison and subjects.
+
+pub mod oracle;
