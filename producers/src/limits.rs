@@ -1,0 +1,36 @@
+//! Every cap on size, count and time in this crate.
+
+use std::time::Duration;
+
+const MIB: u64 = 1 << 20;
+const GIB: u64 = 1 << 30;
+
+pub const WHEEL_BYTES: u64 = 4 * GIB;
+pub const UNPACKED_TOOL_BYTES: u64 = 4 * GIB;
+pub const INDEX_PAGE_BYTES: u64 = 64 * MIB;
+pub const DOWNLOAD_ATTEMPTS: u32 = 3;
+/// The pause before the second attempt. Each later pause is twice the last.
+pub const RETRY_PAUSE: Duration = Duration::from_millis(500);
+/// How long a server may stay silent.
+pub const NETWORK_SILENCE: Duration = Duration::from_secs(30);
+pub const DOWNLOAD_TIME: Duration = Duration::from_secs(60 * 60);
+
+pub const STEPS: usize = 256;
+pub const SOURCE_FILES: usize = 256;
+pub const FILE_NAME_BYTES: usize = 200;
+/// The entries, sections, members or options of one step.
+pub const ITEMS_IN_STEP: usize = 10_000;
+pub const REPEAT_COUNT: u64 = 10_000_000;
+pub const FILE_BYTES: u64 = 256 * MIB;
+/// All the files of one recipe together.
+pub const RECIPE_BYTES: u64 = 512 * MIB;
+/// For all the steps of one recipe together.
+pub const UNTRUSTED_BUILD_TIME: Duration = Duration::from_secs(120);
+pub const TRUSTED_BUILD_TIME: Duration = Duration::from_secs(15 * 60);
+
+pub const TOOL_MEMORY_BYTES: u64 = 8 * GIB;
+/// What a process may print on each stream, unless its caller says otherwise.
+pub const PRINTED_BYTES: u64 = 64 * MIB;
+/// How much of what a tool printed is quoted in an error.
+pub const QUOTED_LINES: usize = 20;
+pub const QUOTED_LINE_CHARS: usize = 500;
