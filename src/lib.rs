@@ -1,5 +1,6 @@
 //! Reads NVIDIA GPU code objects, and tests other readers of them.
 
+pub mod analyser;
 pub mod report;
 #[cfg(feature = "suite")]
 pub mod suite;

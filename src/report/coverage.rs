@@ -76,6 +76,15 @@ impl Coverage {
         }
     }
 
+    /// The coverage of a reading that was stopped before the end.
+    pub(crate) fn abandoned(self) -> Self {
+        Self {
+            payloads: Completeness::Partial,
+            kernels: Completeness::Partial,
+            search: self.search,
+        }
+    }
+
     /// Whether payloads and kernels are both complete.
     pub fn is_complete(self) -> bool {
         self.payloads == Completeness::Complete && self.kernels == Completeness::Complete

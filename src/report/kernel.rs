@@ -32,12 +32,6 @@ pub struct Kernel {
     pub local_bytes: Option<u64>,
     /// The kernel's own constant banks, by bank number.
     pub constant_banks: Option<Vec<ConstantBank>>,
-    /// Texture references that are bound to the kernel.
-    pub textures: Option<u32>,
-    /// Surface references that are bound to the kernel.
-    pub surfaces: Option<u32>,
-    /// Sampler references that are bound to the kernel.
-    pub samplers: Option<u32>,
     /// The highest barrier number used, plus one.
     pub barriers: Option<u32>,
     /// `.maxntid`: x, y and z.

@@ -4,6 +4,7 @@
 //! empty list.
 
 mod coverage;
+mod filter;
 mod kernel;
 mod limitation;
 mod object;
@@ -13,6 +14,7 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 pub use coverage::{Completeness, Coverage, Search};
+pub use filter::Filter;
 pub use kernel::{
     Cluster, ConstantBank, Function, Kernel, Linkage, Parameter, ParameterRecord, Space,
     UnknownRecord,
@@ -35,6 +37,9 @@ pub struct Report {
     pub schema: u32,
     /// The file that was read.
     pub input: Input,
+    /// What the report was narrowed to. Present only if it was.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub filter: Option<Filter>,
     /// Fatbinary entries and bare payloads, in file order.
     pub objects: Vec<Object>,
     /// Whether anything went unread, derived from all limitations.

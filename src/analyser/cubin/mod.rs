@@ -1,0 +1,178 @@
+//! Cubins: CUDA's ELF files.
+
+pub mod attributes;
+mod elf;
+mod identity;
+mod kernel;
+mod memory;
+mod parameters;
+mod reader;
+mod records;
+mod symbols;
+
+pub use elf::MAGIC as ELF_MAGIC;
+use elf::{EM_CUDA, Elf, Header};
+use identity::Abi;
+use kernel::{Context, Usage};
+use memory::Memory;
+pub use parameters::REFERENCE_ALIGNMENT;
+use reader::Reader;
+use records::Record;
+use symbols::Defined;
+
+use super::bytes::{Fields, text};
+use super::faults::Faults;
+use super::payload::Payload;
+use crate::report::{Code, Cubin, ElfType, Function, Limitation, Target};
+
+pub fn read(bytes: &[u8], digests: bool, faults: &mut Faults) -> Payload {
+    let (abi, mut elf) = match open(bytes) {
+        Ok(opened) => opened,
+        Err(fault) => {
+            faults.push(fault);
+            return Payload {
+                target: peek_target(bytes),
+                ..Payload::unread(bytes)
+            };
+        }
+    };
+    // Where a part is out of place, what seems to follow the end is probably that part.
+    let length = if elf.faults.is_empty() {
+        elf.length
+    } else {
+        bytes.len()
+    };
+    elf.faults.drain(..).for_each(|fault| faults.push(fault));
+    let target = identity::target(abi, &elf, faults);
+    let origin = identity::origin(abi, &elf, faults);
+    let memory = Memory::of(&elf);
+    let mut reader = Reader::new(bytes.len(), faults);
+    let symbols = symbols::defined_functions(&elf, &mut reader);
+    let usage = read_unowned_records(&elf, &memory, symbols.as_deref(), &mut reader);
+    let context = Context {
+        abi,
+        elf: &elf,
+        usage: &usage,
+        digests,
+    };
+    let kernels = symbols.as_ref().map(|symbols| {
+        let kernels = symbols.iter().filter(|symbol| symbol.is_kernel);
+        kernels
+            .map(|k| kernel::read(&context, k, &memory.attached[k.section], &mut reader))
+            .collect()
+    });
+    let functions = symbols.map(|all| all.iter().filter(|s| !s.is_kernel).map(function).collect());
+    let cubin = Cubin {
+        abi: elf.header.abi,
+        elf_bits: if elf.header.is_64 { 64 } else { 32 },
+        elf_type: elf_type(elf.header),
+        virtual_architecture: origin.virtual_architecture,
+        toolkit: origin.toolkit,
+        mercury: memory.has_mercury,
+        global_bytes: memory.global_bytes,
+        constant_banks: memory.constant_banks,
+        attribute_ids: reader.attribute_ids(),
+        unknown_records: reader.unknown_records,
+    };
+    Payload {
+        length,
+        target,
+        cubin: Some(cubin),
+        ptx: None,
+        kernels,
+        functions,
+    }
+}
+
+pub fn is_cubin(bytes: &[u8]) -> bool {
+    bytes.starts_with(&ELF_MAGIC) && Fields::at(bytes, 0, 20).is_some_and(|f| f.u16(18) == EM_CUDA)
+}
+
+/// The target, from as much of a cubin as there is.
+pub fn peek_target(start: &[u8]) -> Option<Target> {
+    let header = Header::read(start).ok()?;
+    let abi = Abi::of(header).ok()?;
+    identity::target_from_header(abi, header)
+        .or_else(|| identity::target(abi, &Elf::read(start, header).ok()?, &mut Faults::default()))
+}
+
+/// The length of the cubin that `bytes` start with, if they do. A section table is the proof.
+pub fn embedded_length(bytes: &[u8]) -> Option<usize> {
+    Some(Elf::read(bytes, Header::read(bytes).ok()?).ok()?.length)
+}
+
+fn open(bytes: &[u8]) -> Result<(Abi, Elf<'_>), Limitation> {
+    let header = Header::read(bytes)?;
+    Ok((Abi::of(header)?, Elf::read(bytes, header)?))
+}
+
+/// Reads the attribute sections that belong to no kernel: the file's, and device functions'.
+/// A parameter in one of them means that its kernel was lost.
+fn read_unowned_records(
+    elf: &Elf,
+    memory: &Memory,
+    symbols: Option<&[Defined]>,
+    reader: &mut Reader,
+) -> Usage {
+    let mut owners = vec![None; elf.sections.len()];
+    for symbol in symbols.unwrap_or_default() {
+        owners[symbol.section] = owners[symbol.section].max(Some(symbol.is_kernel));
+    }
+    let of_functions = memory
+        .attached
+        .iter()
+        .zip(owners)
+        .filter(|(_, owner)| *owner != Some(true));
+    let of_functions = of_functions.flat_map(|(attached, owner)| {
+        attached
+            .info_sections
+            .iter()
+            .map(move |&i| (i, owner.is_some()))
+    });
+    let mut usage = Usage::default();
+    usage.is_whole = true;
+    for (index, has_owner) in memory
+        .info_sections
+        .iter()
+        .map(|&i| (i, true))
+        .chain(of_functions)
+    {
+        let section = &elf.sections[index];
+        let mut has_parameters = false;
+        usage.is_whole &= reader.read(section, |record| {
+            has_parameters |= is_parameter(record);
+            usage.add(record);
+        });
+        if symbols.is_some() && (has_parameters || !has_owner) {
+            reader.fault(
+                Code::MalformedCubin,
+                section.offset,
+                section,
+                "no kernel's symbol owns these records",
+            );
+        }
+    }
+    usage
+}
+
+fn is_parameter(record: Record) -> bool {
+    use attributes::{CBANK_PARAM_SIZE, KPARAM_INFO, KPARAM_INFO_V2};
+    matches!(record.id, KPARAM_INFO | KPARAM_INFO_V2 | CBANK_PARAM_SIZE)
+}
+
+fn function(symbol: &Defined) -> Function {
+    Function {
+        name: text(symbol.name),
+        demangled: None,
+        linkage: symbol.linkage,
+    }
+}
+
+fn elf_type(header: Header) -> Option<ElfType> {
+    match header.file_type {
+        1 => Some(ElfType::Relocatable),
+        2 => Some(ElfType::Executable),
+        0xff00 => Some(ElfType::ExtensibleWholeProgram),
+        _ => None,
+    }
+}

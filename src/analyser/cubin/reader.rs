@@ -1,0 +1,124 @@
+//! Hands on the attribute records that are understood, and accounts for all others.
+
+use super::attributes::{allows_format, attribute_name, is_known_attribute, payload_length};
+use super::elf::Section;
+use super::records::{Record, records};
+use crate::analyser::bytes::{excerpt, text, until_nul};
+use crate::analyser::faults::Faults;
+use crate::analyser::limits::MAX_CUBIN_REREADS;
+use crate::report::{Code, UnknownRecord};
+
+pub struct Reader<'a> {
+    pub faults: &'a mut Faults,
+    pub unknown_records: Vec<UnknownRecord>,
+    seen: [bool; 256],
+    /// How many more bytes may be read. `None` once that has run out.
+    allowance: Option<usize>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(cubin_bytes: usize, faults: &'a mut Faults) -> Self {
+        Self {
+            faults,
+            unknown_records: Vec::new(),
+            seen: [false; 256],
+            allowance: Some(cubin_bytes.saturating_mul(MAX_CUBIN_REREADS)),
+        }
+    }
+
+    /// Whether `bytes` more are within the limit. The first refusal leaves a limitation.
+    pub fn may_read(&mut self, bytes: usize, offset: usize) -> bool {
+        let Some(allowance) = self.allowance else {
+            return false;
+        };
+        self.allowance = allowance.checked_sub(bytes);
+        if self.allowance.is_none() {
+            let message =
+                format!("the cubin's tables refer to more than {MAX_CUBIN_REREADS} times its size");
+            self.faults.add(Code::LimitExceeded, offset, message);
+        }
+        self.allowance.is_some()
+    }
+
+    /// Visits each well-formed record of a known id. Returns whether the section's end was reached.
+    pub fn read(&mut self, section: &Section, mut visit: impl FnMut(Record)) -> bool {
+        let Some(bytes) = section
+            .data
+            .filter(|bytes| self.may_read(bytes.len(), section.offset))
+        else {
+            return false;
+        };
+        for record in records(bytes, section.offset) {
+            let record = match record {
+                Ok(record) => record,
+                Err(broken) => {
+                    self.fault(
+                        Code::MalformedAttribute,
+                        broken.offset,
+                        section,
+                        &broken.cause,
+                    );
+                    return false;
+                }
+            };
+            let is_new = !std::mem::replace(&mut self.seen[usize::from(record.id)], true);
+            let has_its_length =
+                payload_length(record.id).is_none_or(|n| n == record.payload().len());
+            if allows_format(record.id, record.format) && has_its_length {
+                visit(record);
+            } else {
+                self.keep(section, record, is_new);
+            }
+        }
+        true
+    }
+
+    fn keep(&mut self, section: &Section, record: Record, is_new: bool) {
+        let Record {
+            id, offset, format, ..
+        } = record;
+        if is_known_attribute(id) {
+            let name =
+                attribute_name(id).map_or_else(|| format!("attribute {id:#04x}"), Into::into);
+            let cause = format!(
+                "{name} is unexpectedly {format:?}, with {} bytes",
+                record.payload().len()
+            );
+            self.fault(Code::MalformedAttribute, offset, section, &cause);
+        } else if is_new {
+            self.fault(
+                Code::UnknownAttribute,
+                offset,
+                section,
+                &format!("attribute {id:#04x} is not known"),
+            );
+        }
+        if self.allowance.is_none() {
+            return;
+        }
+        let name = until_nul(section.name_onwards);
+        if self.may_read(name.len(), offset) {
+            self.unknown_records.push(UnknownRecord {
+                section: text(name),
+                id,
+                offset: offset as u64,
+                raw: hex::encode(record.raw),
+            });
+        }
+    }
+
+    pub fn fault(&mut self, code: Code, offset: usize, section: &Section, cause: &str) {
+        let start = &section.name_onwards[..section.name_onwards.len().min(256)];
+        self.faults.add(
+            code,
+            offset,
+            format!("{}: {cause}", excerpt(until_nul(start))),
+        );
+    }
+
+    pub fn attribute_ids(&self) -> Vec<u8> {
+        (0..=u8::MAX)
+            .filter(|&id| self.seen[usize::from(id)])
+            .collect()
+    }
+}

@@ -1,0 +1,227 @@
+//! Turns an entry's header into facts, and finds its data.
+
+use std::ops::Range;
+
+use super::group;
+use super::layout::{ENTRY_VERSION, KIND_GROUP, RawEntry, Reference, flag};
+use crate::analyser::Listed;
+use crate::analyser::bytes::{first_nonzero, text};
+use crate::analyser::stored::{Data, Part, Size, Stored};
+use crate::analyser::walk::Place;
+use crate::report::{
+    Code, CodeVersion, Compression, Entry, EntryHeader, Host, Kind, Limitation, Location, Suffix,
+    Target,
+};
+
+/// The entry or group with this header, whose stored bytes are `payload`.
+pub fn read(place: Place, container: u64, raw: RawEntry, payload: Range<usize>) -> Stored {
+    let raw = raw.confined_to(raw.header_size());
+    let mut faults = Vec::new();
+    let data = locate_data(place.bytes(), raw, payload.clone(), &mut faults);
+    let parts = if raw.kind_code() == KIND_GROUP {
+        check_version_and_flags(raw, &mut faults);
+        let size = match compression(raw) {
+            Compression::None => payload.len() as u64,
+            _ => raw.uncompressed_size(),
+        };
+        group::members(place, container, raw, size, &mut faults)
+    } else {
+        let listed = describe(raw, place.location(Some(container), raw.offset));
+        vec![Part {
+            listed,
+            slice: None,
+        }]
+    };
+    let mut stored = Stored {
+        file: place.file.clone(),
+        container: None,
+        extent: raw.offset..payload.end,
+        data,
+        parts,
+    };
+    for fault in &faults {
+        stored.limit(fault);
+    }
+    stored
+}
+
+/// What the header of an entry, or of a group's member, says.
+pub fn describe(raw: RawEntry, location: Location) -> Listed {
+    let mut limitations = Vec::new();
+    check_version_and_flags(raw, &mut limitations);
+    let kind = raw.kind();
+    if kind == Kind::Unknown {
+        let message = format!("entry kind {:#x} is not known", raw.kind_code());
+        limitations.push(Limitation::new(Code::UnknownKind, raw.offset, message));
+    }
+    let mut string = |name, reference: Option<Reference>| {
+        if reference.is_some_and(|reference| reference.offset == 0) {
+            return None;
+        }
+        let bytes = reference.and_then(|reference| reference.bytes(raw.rest));
+        if bytes.is_none() {
+            limitations.push(malformed(
+                raw,
+                format!("the {name} lies outside the entry's header"),
+            ));
+        }
+        bytes.map(text)
+    };
+    let identifier = string("identifier", Some(raw.identifier()));
+    // A cubin's descriptor is no text, but a copy of its `.nv.compat` section.
+    let options = string("descriptor", raw.descriptor()).filter(|_| kind != Kind::Cubin);
+    let compression = compression(raw);
+    let entry = Entry {
+        kind,
+        location,
+        compression,
+        target: Some(Target::sm(raw.architecture(), suffix(raw))),
+        stored_bytes: raw.stored_size(),
+        unpacked_bytes: (compression != Compression::None).then(|| raw.uncompressed_size()),
+        header: Some(header(raw, identifier, options)),
+    };
+    Listed { entry, limitations }
+}
+
+fn header(raw: RawEntry, identifier: Option<String>, options: Option<String>) -> EntryHeader {
+    let (major, minor) = raw.code_version();
+    let hosts = [
+        (flag::LINUX, Host::Linux),
+        (flag::MAC, Host::Mac),
+        (flag::WINDOWS, Host::Windows),
+    ];
+    EntryHeader {
+        code_version: CodeVersion::new(major, minor),
+        identifier,
+        options,
+        host: first_flagged(raw, hosts),
+        address_bits: if raw.has(flag::ADDRESS_64) { 64 } else { 32 },
+        debug: raw.has(flag::DEBUG),
+        cuda: raw.has(flag::CUDA),
+        opencl: raw.has(flag::OPENCL),
+        obfuscated: raw.has(flag::OBFUSCATED),
+        mercury: raw.has(flag::MERCURY),
+    }
+}
+
+fn suffix(raw: RawEntry) -> Option<Suffix> {
+    first_flagged(
+        raw,
+        [
+            (flag::SUFFIX_A, Suffix::Architecture),
+            (flag::SUFFIX_F, Suffix::Family),
+        ],
+    )
+}
+
+pub fn compression(raw: RawEntry) -> Compression {
+    let codecs = [
+        (flag::ZSTD, Compression::Zstd),
+        (flag::LZ4, Compression::Lz4),
+    ];
+    first_flagged(raw, codecs).unwrap_or(Compression::None)
+}
+
+fn first_flagged<T, const N: usize>(raw: RawEntry, choices: [(u64, T); N]) -> Option<T> {
+    choices
+        .into_iter()
+        .find_map(|(flag, value)| raw.has(flag).then_some(value))
+}
+
+fn check_version_and_flags(raw: RawEntry, faults: &mut Vec<Limitation>) {
+    if !raw.has_usual_version() {
+        let message = format!(
+            "the entry's version is {:#06x}, not {ENTRY_VERSION:#06x}",
+            raw.version()
+        );
+        faults.push(malformed(raw, message));
+    }
+    if raw.has(!flag::KNOWN) {
+        let message = format!(
+            "entry flags {:#x} are not known",
+            raw.flags() & !flag::KNOWN
+        );
+        faults.push(Limitation::new(Code::UnknownFlag, raw.offset, message));
+    }
+    for (exclusive, what) in [
+        (flag::LZ4 | flag::ZSTD, "codec"),
+        (flag::SUFFIX_A | flag::SUFFIX_F, "target suffix"),
+        (flag::LINUX | flag::MAC | flag::WINDOWS, "host"),
+    ] {
+        if (raw.flags() & exclusive).count_ones() > 1 {
+            faults.push(malformed(
+                raw,
+                format!("the flags name more than one {what}"),
+            ));
+        }
+    }
+}
+
+/// The bytes to unpack, or `None` with a limitation that says why there are none.
+fn locate_data(
+    file: &[u8],
+    raw: RawEntry,
+    payload: Range<usize>,
+    faults: &mut Vec<Limitation>,
+) -> Option<Data> {
+    if raw.has(flag::OBFUSCATED) {
+        faults.push(Limitation::new(
+            Code::Obfuscated,
+            raw.offset,
+            "the payload is obfuscated",
+        ));
+        return None;
+    }
+    if raw.obfuscation_key() != 0 {
+        faults.push(malformed(
+            raw,
+            "the entry has an obfuscation key, but not the flag".into(),
+        ));
+    }
+    let (compression, packed) = (compression(raw), raw.compressed_size());
+    if compression == Compression::None {
+        if packed == 0 && raw.uncompressed_size() == 0 {
+            return Some(Data::raw(payload));
+        }
+        // An unknown flag is then probably a new codec, and has its own limitation.
+        if !raw.has(!flag::KNOWN) {
+            faults.push(malformed(
+                raw,
+                "the entry has compressed sizes, but no codec".into(),
+            ));
+        }
+        return None;
+    }
+    if packed > payload.len() {
+        // In a cut entry, the cut is the cause.
+        if payload.len() as u64 == raw.stored_size() {
+            let message = format!(
+                "{packed} compressed bytes do not fit in {} stored",
+                payload.len()
+            );
+            faults.push(malformed(raw, message));
+        }
+        return None;
+    }
+    let end = payload.start + packed;
+    if let Some(padding) = first_nonzero(&file[end..payload.end]) {
+        let message = format!(
+            "{} bytes follow the compressed data",
+            payload.end - end - padding
+        );
+        faults.push(Limitation::new(
+            Code::UnaccountedBytes,
+            end + padding,
+            message,
+        ));
+    }
+    Some(Data {
+        range: payload.start..end,
+        compression,
+        unpacked: Size::Exactly(raw.uncompressed_size()),
+    })
+}
+
+pub fn malformed(raw: RawEntry, message: String) -> Limitation {
+    Limitation::new(Code::MalformedEntry, raw.offset, message)
+}

@@ -1,0 +1,47 @@
+//! `ar` archives and Windows `.lib` files.
+
+use object::read::archive::ArchiveFile;
+
+use crate::analyser::bytes::span;
+use crate::analyser::walk::{Flow, Place, Walker, place_name};
+use crate::report::Code;
+
+pub fn walk_archive(walker: &mut Walker, place: Place) -> Flow {
+    let bytes = place.bytes();
+    let mut position = 0;
+    let give_up = |walker: &mut Walker, position: usize, cause: object::Error| {
+        let message = format!("the archive cannot be read from here on: {cause}");
+        walker.limit(place, Code::UnreadableMember, position, message)?;
+        walker.search(place, position..bytes.len())
+    };
+    let archive = match ArchiveFile::parse(bytes) {
+        Ok(archive) => archive,
+        Err(cause) => return give_up(walker, position, cause),
+    };
+    for member in archive.members() {
+        let member = match member {
+            Ok(member) => member,
+            Err(cause) => return give_up(walker, position, cause),
+        };
+        walker.count_members(place, position, 1)?;
+        let name = place_name(member.name());
+        if member.is_thin() {
+            let message = format!("{name} is outside this thin archive; give that file itself");
+            walker.limit(place, Code::UnreadableMember, position, message)?;
+            continue;
+        }
+        let (offset, size) = member.file_range();
+        let range = match span(offset, size, bytes.len()) {
+            Some(range) => range,
+            None => {
+                let message = format!("{name} declares {size} bytes, past the archive's end");
+                walker.limit(place, Code::UnreadableMember, position, message)?;
+                bytes.len().min(offset as usize)..bytes.len()
+            }
+        };
+        position = range.end;
+        place.file.note_read(range.len());
+        walker.member(place, name, range.start, &place.file.part(range))?;
+    }
+    Flow::Continue(())
+}

@@ -1,0 +1,120 @@
+//! Host ELF, PE and COFF files.
+
+use std::ops::Range;
+
+use object::{Object, ObjectSection, ObjectSegment};
+
+use crate::analyser::bytes::span;
+use crate::analyser::fatbin;
+use crate::analyser::walk::{Flow, Place, Walker, place_name};
+use crate::report::Code;
+
+/// A PE image cuts section names to eight characters.
+const FATBIN_SECTIONS: [&str; 4] = [".nv_fatbin", "__nv_relfatbin", ".nv_fatb", "__nv_rel"];
+
+struct Section {
+    name: String,
+    range: Range<usize>,
+}
+
+impl Section {
+    fn holds_fatbins(&self) -> bool {
+        FATBIN_SECTIONS.contains(&self.name.as_str())
+    }
+}
+
+/// Walks the fatbinary sections, and searches all other bytes, in or out of a section.
+pub fn walk_binary(walker: &mut Walker, place: Place) -> Flow {
+    let mut faults = Vec::new();
+    let sections = sections(place.bytes(), &mut faults);
+    for (offset, message) in faults {
+        walker.limit(place, Code::MalformedHost, offset, message)?;
+    }
+    let mut position = 0;
+    for section in &sections {
+        walker.search(place, position..section.range.start)?;
+        let inside = Place {
+            section: Some(&section.name),
+            ..place
+        };
+        if section.holds_fatbins() {
+            fatbin::walk_section(walker, inside, section.range.clone())?;
+        } else {
+            walker.search(inside, section.range.clone())?;
+        }
+        position = section.range.end;
+    }
+    walker.search(place, position..place.bytes().len())
+}
+
+/// The sections that have bytes in the file, in file order and without overlap.
+fn sections(bytes: &[u8], faults: &mut Vec<(usize, String)>) -> Vec<Section> {
+    let file = match object::File::parse(bytes) {
+        Ok(file) => file,
+        Err(cause) => {
+            faults.push((
+                0,
+                format!("the host file's headers cannot be read: {cause}"),
+            ));
+            return Vec::new();
+        }
+    };
+    let mut sections = Vec::new();
+    for section in file.sections() {
+        let Some((offset, size @ 1..)) = section.file_range() else {
+            continue;
+        };
+        let start = usize::try_from(offset).map_or(bytes.len(), |start| start.min(bytes.len()));
+        let name = section
+            .name_bytes()
+            .map(place_name)
+            .unwrap_or_else(|cause| {
+                faults.push((
+                    start,
+                    format!("section {} has no name: {cause}", section.index()),
+                ));
+                String::new()
+            });
+        let range = span(offset, size, bytes.len()).unwrap_or_else(|| {
+            faults.push((
+                start,
+                format!("section {name} reaches past the end of the file"),
+            ));
+            start..bytes.len()
+        });
+        sections.push(Section { name, range });
+    }
+    let is_cut = |(offset, size)| size > 0 && span(offset, size, bytes.len()).is_none();
+    if faults.is_empty() && file.segments().any(|segment| is_cut(segment.file_range())) {
+        faults.push((
+            bytes.len(),
+            "a segment reaches past the end of the file".into(),
+        ));
+    }
+    without_overlap(sections, faults)
+}
+
+/// Where sections share bytes, a fatbinary section has them, and else the earlier one.
+fn without_overlap(mut sections: Vec<Section>, faults: &mut Vec<(usize, String)>) -> Vec<Section> {
+    sections.sort_by_key(|section| (section.range.start, !section.holds_fatbins()));
+    let mut apart: Vec<Section> = Vec::with_capacity(sections.len());
+    for mut section in sections {
+        if let Some(last) = apart
+            .last_mut()
+            .filter(|last| last.range.end > section.range.start)
+        {
+            if section.holds_fatbins() {
+                let message = format!("section {} overlaps section {}", section.name, last.name);
+                faults.push((section.range.start, message));
+            }
+            if section.holds_fatbins() && !last.holds_fatbins() {
+                last.range.end = section.range.start.max(last.range.start);
+            }
+            section.range.start = section.range.start.max(last.range.end);
+        }
+        if !section.range.is_empty() {
+            apart.push(section);
+        }
+    }
+    apart
+}

@@ -1,0 +1,54 @@
+//! Every cap on what the analyser takes on. Passing one gives the limitation `limit_exceeded`.
+
+const MIB: u64 = 1 << 20;
+const GIB: u64 = 1 << 30;
+
+/// One unpacked payload or group. Shipped entries reach 128 MB.
+pub const MAX_PAYLOAD_BYTES: u64 = GIB;
+
+/// One unpacked zip member, or standard input. Shipped libraries reach 750 MB.
+pub const MAX_SPOOLED_BYTES: u64 = 8 * GIB;
+
+/// All that is unpacked from one input may total this, plus [`MAX_UNPACKED_RATIO`] times the
+/// input's size.
+pub const MAX_UNPACKED_BASE_BYTES: u64 = 2 * GIB;
+
+/// See [`MAX_UNPACKED_BASE_BYTES`].
+pub const MAX_UNPACKED_RATIO: u64 = 500;
+
+/// Archives and zip files inside one another.
+pub const MAX_NESTING: usize = 8;
+
+/// Members of all archives and zip files in one input.
+pub const MAX_MEMBERS: usize = 500_000;
+
+/// A member's or a host section's name. Every object inside repeats it.
+pub const MAX_PLACE_NAME_BYTES: usize = 4096;
+
+/// Limitations that belong to no object. The walk stops here.
+pub const MAX_INPUT_LIMITATIONS: usize = 10_000;
+
+/// Limitations of one code on one object. Further ones are counted in the last message.
+pub const MAX_LIMITATIONS_PER_CODE: usize = 32;
+
+/// Names and records read from a cubin, as a multiple of its size. Only a file whose tables point
+/// at the same bytes again and again gets there.
+pub const MAX_CUBIN_REREADS: usize = 8;
+
+/// Syntax errors in one PTX module before the rest is given up.
+pub const MAX_PTX_ERRORS: usize = 100;
+
+/// A demangled name, which can grow exponentially. A longer one stays mangled, with no limitation.
+pub const MAX_DEMANGLED_BYTES: usize = 64 * 1024;
+
+/// A zip member above this goes to a temporary file and not to memory.
+pub(super) const MAX_MEMBER_IN_MEMORY: u64 = 4 * MIB;
+
+/// A worker keeps an unpacking buffer up to this size for its next payload.
+pub(super) const MAX_KEPT_BUFFER: usize = 32 * MIB as usize;
+
+/// Larger payloads than that share this much memory. One that is larger still runs alone.
+pub(super) const MAX_LARGE_BUFFERS: usize = 128 * MIB as usize;
+
+/// Mapped pages are given back each time this much of a file has been read.
+pub(super) const RELEASE_INTERVAL: usize = 16 * MIB as usize;

@@ -1,0 +1,125 @@
+//! Bytes in, report out. Runs no process, uses no network and holds no NVIDIA code.
+//!
+//! A walk finds stored objects without unpacking them. Workers open them in parallel, and the
+//! results are handed on in file order.
+
+mod bytes;
+mod consistency;
+mod cubin;
+mod demangle;
+mod detect;
+mod fatbin;
+mod faults;
+mod hidden;
+mod host;
+pub mod limits;
+mod open;
+mod payload;
+mod pipeline;
+mod ptx;
+mod source;
+mod stored;
+mod unpack;
+mod view;
+mod walk;
+
+use std::io;
+use std::num::NonZeroUsize;
+use std::ops::Range;
+
+pub use cubin::attributes::{attribute_name, is_known_attribute};
+pub use demangle::demangle;
+pub use ptx::{FunctionOutline, ptx_outline};
+pub use source::Source;
+
+use crate::report::{Coverage, Entry, Filter, Limitation, Object, Search};
+
+/// What to look for, and what to work out.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// Where to look. The default is the whole input.
+    pub search: Search,
+    /// Add SHA-256 of the input, of payloads and of kernel code.
+    pub digests: bool,
+    /// Add the C++ names of kernels and functions.
+    pub demangle: bool,
+    /// The number of worker threads. The default is one for each core. Results never depend on it.
+    pub jobs: Option<NonZeroUsize>,
+    /// Which objects and kernels to keep.
+    pub filter: Filter,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            search: Search::Whole,
+            digests: false,
+            demangle: false,
+            jobs: None,
+            filter: Filter::default(),
+        }
+    }
+}
+
+/// Why an input gives no report at all. Damage inside a known format is a limitation instead.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The file cannot be read.
+    #[error("cannot read {path}: {cause}")]
+    #[non_exhaustive]
+    Unreadable {
+        /// The path as it was given.
+        path: String,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// The content is none of the formats that can hold GPU code.
+    #[error("{path}: not a fatbinary, cubin, PTX, LTO-IR, host binary, archive or zip file: {why}")]
+    #[non_exhaustive]
+    UnknownFormat {
+        /// The path as it was given.
+        path: String,
+        /// What the file starts with instead.
+        why: String,
+    },
+}
+
+/// One object, with the bytes that it was read from.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Found<'a> {
+    /// The facts.
+    pub object: Object,
+    /// The payload, unpacked and without padding. `None` if it could not be unpacked.
+    pub payload: Option<&'a [u8]>,
+    /// The innermost file, which `object.entry.location.offset` counts in.
+    pub file: &'a [u8],
+    /// The object's fatbinary container in `file`.
+    pub container: Option<Range<usize>>,
+    /// The entry with its header, or the bare payload, in `file`. The members of a group all
+    /// have the group's range.
+    pub entry: Range<usize>,
+}
+
+/// One object whose payload was not opened.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+#[non_exhaustive]
+pub struct Listed {
+    /// What the headers say.
+    #[serde(flatten)]
+    pub entry: Entry,
+    /// Faults in the headers. The payload may have others.
+    pub limitations: Vec<Limitation>,
+}
+
+/// What is known only once every object has been seen.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Summary {
+    /// The coverage of everything that was handed on. Partial if the caller stopped early.
+    pub coverage: Coverage,
+    /// Limitations that belong to no single object.
+    pub limitations: Vec<Limitation>,
+}

@@ -1,0 +1,152 @@
+//! A bounded, ordered, parallel map: one thread produces, workers transform, the caller consumes.
+
+use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
+use std::sync::Mutex;
+use std::sync::mpsc::{self, Receiver, Sender, SyncSender};
+use std::{mem, panic, thread};
+
+/// Items travel in batches of about this weight, so that small ones cost no thread switch each.
+const BATCH_WEIGHT: usize = 2 << 20;
+const BATCH_ITEMS: usize = 256;
+/// How far the workers may run ahead of one slow batch, for each worker.
+const BATCHES_AHEAD: usize = 16;
+/// Nothing gains from more threads, and a mistyped number should not exhaust the system.
+const MAX_JOBS: usize = 256;
+
+/// Takes an item with its weight, and says whether anyone still wants more.
+pub type Submit<'a, I> = &'a mut dyn FnMut(usize, I) -> ControlFlow<()>;
+
+type Job<I, T> = (Vec<I>, SyncSender<Vec<T>>);
+
+/// Runs `work` on all that `produce` submits, and gives the results to `sink` in that order.
+pub fn run<I: Send, T: Send, S, R: Send>(
+    jobs: Option<NonZeroUsize>,
+    produce: impl FnOnce(Submit<'_, I>) -> R + Send,
+    new_state: impl Fn() -> S + Sync,
+    work: impl Fn(&mut S, I, &mut Vec<T>) + Sync,
+    sink: impl FnMut(T) -> ControlFlow<()>,
+) -> R {
+    let jobs = jobs.or_else(|| thread::available_parallelism().ok());
+    let jobs = jobs.map_or(1, NonZeroUsize::get).min(MAX_JOBS);
+    let (job_sender, job_receiver) = mpsc::channel::<Job<I, T>>();
+    let (order_sender, order) = mpsc::sync_channel(jobs * BATCHES_AHEAD);
+    let job_receiver = Mutex::new(job_receiver);
+    let worker = || {
+        let mut state = new_state();
+        let next_job = || job_receiver.lock().ok()?.recv().ok();
+        while let Some((items, reply)) = next_job() {
+            let mut results = Vec::new();
+            for item in items {
+                work(&mut state, item, &mut results);
+            }
+            // The consumer may have stopped.
+            let _ = reply.send(results);
+        }
+    };
+    thread::scope(|scope| {
+        let producer = scope.spawn(move || {
+            let mut batcher = Batcher {
+                items: Vec::new(),
+                weight: 0,
+                jobs: job_sender,
+                order: order_sender,
+            };
+            let mut workers = 0;
+            let result = produce(&mut |weight, item| {
+                // Workers start as work appears, so a small file costs one.
+                if batcher.items.is_empty() && workers < jobs {
+                    workers += 1;
+                    scope.spawn(worker);
+                }
+                batcher.add(weight, item)
+            });
+            let _ = batcher.flush();
+            result
+        });
+        // A reply fails only if its worker panicked, which the scope passes on.
+        let batches = order.into_iter().map_while(|reply| reply.recv().ok());
+        let _ = batches.flatten().try_for_each(sink);
+        producer
+            .join()
+            .unwrap_or_else(|cause| panic::resume_unwind(cause))
+    })
+}
+
+struct Batcher<I, T> {
+    items: Vec<I>,
+    weight: usize,
+    jobs: Sender<Job<I, T>>,
+    /// The replies in submission order. Its bound is what holds the producer back.
+    order: SyncSender<Receiver<Vec<T>>>,
+}
+
+impl<I, T> Batcher<I, T> {
+    fn add(&mut self, weight: usize, item: I) -> ControlFlow<()> {
+        self.items.push(item);
+        self.weight = self.weight.saturating_add(weight);
+        if self.weight < BATCH_WEIGHT && self.items.len() < BATCH_ITEMS {
+            return ControlFlow::Continue(());
+        }
+        self.flush()
+    }
+
+    fn flush(&mut self) -> ControlFlow<()> {
+        if self.items.is_empty() {
+            return ControlFlow::Continue(());
+        }
+        self.weight = 0;
+        let (reply, results) = mpsc::sync_channel(1);
+        let job = (mem::take(&mut self.items), reply);
+        if self.order.send(results).is_ok() && self.jobs.send(job).is_ok() {
+            ControlFlow::Continue(())
+        } else {
+            ControlFlow::Break(())
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Squares `count` numbers until the sink has `wanted`, and says how many were submitted.
+    fn squares(jobs: usize, count: usize, wanted: usize) -> (Vec<usize>, usize) {
+        let mut results = Vec::new();
+        let submitted = run(
+            NonZeroUsize::new(jobs),
+            |submit| {
+                let numbers = 0..count;
+                numbers
+                    .take_while(|&n| submit(n % 7 * BATCH_WEIGHT / 8, n).is_continue())
+                    .count()
+            },
+            || (),
+            |(), n, out| out.push(n * n),
+            |square| {
+                results.push(square);
+                if results.len() < wanted {
+                    ControlFlow::Continue(())
+                } else {
+                    ControlFlow::Break(())
+                }
+            },
+        );
+        (results, submitted)
+    }
+
+    #[test]
+    fn order_is_kept_with_any_number_of_workers() {
+        let expected: Vec<_> = (0..2000).map(|n| n * n).collect();
+        for jobs in [1, 2, 9] {
+            assert_eq!(squares(jobs, 2000, usize::MAX).0, expected);
+        }
+    }
+
+    #[test]
+    fn a_sink_that_stops_also_stops_the_producer() {
+        let (results, submitted) = squares(2, 1_000_000, 3);
+        assert_eq!(results, [0, 1, 4]);
+        assert!(submitted < 1000, "{submitted}");
+    }
+}

@@ -1,0 +1,188 @@
+//! An opened input, and the ways to read it.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use sha2::{Digest, Sha256};
+
+use super::limits::{MAX_SPOOLED_BYTES, RELEASE_INTERVAL};
+use super::open::{LargeBuffers, Opener};
+use super::stored::Stored;
+use super::view::View;
+use super::{Error, Found, Listed, Options, Summary, detect, pipeline, walk};
+use crate::report::{Completeness, Coverage, Format, Input, Limitation, Report, SCHEMA_VERSION};
+
+/// An input of a known format.
+#[derive(Clone, Debug)]
+pub struct Source {
+    path: String,
+    view: View,
+    format: Format,
+}
+
+impl Source {
+    /// Opens a file, or standard input for `-`. A regular file is mapped, and must not be cut
+    /// short while the source is alive.
+    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
+        let path = path.as_ref();
+        let name = path.display().to_string();
+        match view_of(path) {
+            Ok(view) => Self::new(name, view),
+            Err(cause) => Err(Error::Unreadable { path: name, cause }),
+        }
+    }
+
+    /// Takes bytes that are already in memory. `name` stands for the path in reports and errors.
+    pub fn from_bytes(name: impl Into<String>, bytes: Vec<u8>) -> Result<Self, Error> {
+        Self::new(name.into(), View::owned(bytes))
+    }
+
+    fn new(path: String, view: View) -> Result<Self, Error> {
+        match detect::format(view.bytes()) {
+            Some(format) => Ok(Self { path, view, format }),
+            None => Err(Error::UnknownFormat {
+                path,
+                why: detect::describe_unknown(view.bytes()),
+            }),
+        }
+    }
+
+    /// The whole input.
+    pub fn bytes(&self) -> &[u8] {
+        self.view.bytes()
+    }
+
+    /// The report's description of the input, with its SHA-256 if `digest` is set.
+    pub fn input(&self, digest: bool) -> Input {
+        Input {
+            path: self.path.clone(),
+            bytes: self.bytes().len() as u64,
+            format: self.format,
+            sha256: digest.then(|| self.sha256()),
+        }
+    }
+
+    fn sha256(&self) -> String {
+        let mut hasher = Sha256::new();
+        for chunk in self.bytes().chunks(RELEASE_INTERVAL) {
+            hasher.update(chunk);
+            self.view.note_read(chunk.len());
+        }
+        hex::encode(hasher.finalize())
+    }
+
+    /// The whole report at once. For a large library, [`Source::stream`] needs far less memory.
+    pub fn inspect(&self, options: &Options) -> Report {
+        let mut objects = Vec::new();
+        let summary = self.stream(
+            options,
+            |found| found.object,
+            |object| {
+                objects.push(object);
+                ControlFlow::Continue(())
+            },
+        );
+        Report {
+            schema: SCHEMA_VERSION,
+            input: self.input(options.digests),
+            filter: (!options.filter.is_empty()).then(|| options.filter.clone()),
+            objects,
+            coverage: summary.coverage,
+            limitations: summary.limitations,
+        }
+    }
+
+    /// Opens every object. `map` runs on the worker threads, while the payload is at hand. `sink`
+    /// gets its results on this thread, in file order, and may stop the reading.
+    pub fn stream<T: Send>(
+        &self,
+        options: &Options,
+        map: impl Fn(Found<'_>) -> T + Sync,
+        mut sink: impl FnMut(T) -> ControlFlow<()>,
+    ) -> Summary {
+        let nothing_missed = Coverage::new(options.search);
+        let mut coverage = nothing_missed;
+        let large_buffers = LargeBuffers::default();
+        let limitations = pipeline::run(
+            options.jobs,
+            |submit| self.walk(options, &mut |stored| submit(stored.weight(), stored)),
+            || Opener::new(options, &large_buffers),
+            |opener, stored, results| {
+                opener.open(stored, |found| {
+                    let coverage = nothing_missed.limited_by(&found.object.limitations);
+                    results.push((coverage, map(found)));
+                });
+            },
+            |(of_object, result)| {
+                coverage = coverage.and(of_object);
+                sink(result).map_break(|()| coverage = coverage.abandoned())
+            },
+        );
+        Summary {
+            coverage: coverage.limited_by(&limitations),
+            limitations,
+        }
+    }
+
+    /// Hands on what the headers say of every object, in file order, without unpacking payloads.
+    /// Returns the limitations that belong to no object, and whether all headers were sound.
+    pub fn list(
+        &self,
+        options: &Options,
+        mut sink: impl FnMut(Listed) -> ControlFlow<()>,
+    ) -> (Completeness, Vec<Limitation>) {
+        let mut entries = Completeness::Complete;
+        let limitations = self.walk(options, &mut |stored| {
+            stored.parts.into_iter().try_for_each(|part| {
+                if !options.filter.takes_target(part.listed.entry.target) {
+                    return ControlFlow::Continue(());
+                }
+                entries = entries.max(Completeness::of(&part.listed.limitations));
+                sink(part.listed).map_break(|()| entries = Completeness::Partial)
+            })
+        });
+        (entries.max(Completeness::of(&limitations)), limitations)
+    }
+
+    fn walk(
+        &self,
+        options: &Options,
+        emit: &mut dyn FnMut(Stored) -> ControlFlow<()>,
+    ) -> Vec<Limitation> {
+        walk::walk(&self.view, self.format, options.search, emit)
+    }
+}
+
+fn view_of(path: &Path) -> io::Result<View> {
+    if path == Path::new("-") {
+        return spool(io::stdin().lock());
+    }
+    let file = File::open(path)?;
+    let metadata = file.metadata()?;
+    if metadata.is_dir() {
+        return Err(io::ErrorKind::IsADirectory.into());
+    }
+    if metadata.is_file() && metadata.len() > 0 {
+        // Some file systems cannot map, and are read like a pipe.
+        return View::map(&file).or_else(|_| spool(&file));
+    }
+    spool(&file)
+}
+
+fn spool(mut stream: impl Read) -> io::Result<View> {
+    // An endless stream of no known format is refused by its start, before it fills the disk.
+    const START_BYTES: u64 = 4 << 20;
+    let mut start = Vec::new();
+    (&mut stream).take(START_BYTES).read_to_end(&mut start)?;
+    if (start.len() as u64) < START_BYTES || detect::format(&start).is_none() {
+        return Ok(View::owned(start));
+    }
+    let view = View::spool(start.chain(stream).take(MAX_SPOOLED_BYTES + 1))?;
+    if view.bytes().len() as u64 > MAX_SPOOLED_BYTES {
+        let message = format!("the stream is longer than the limit of {MAX_SPOOLED_BYTES} bytes");
+        return Err(io::Error::new(io::ErrorKind::FileTooLarge, message));
+    }
+    Ok(view)
+}
