@@ -76,13 +76,33 @@ pub fn zstd_frame(file: &[u8], start: usize, limit: usize) -> Result<Data, Strin
     let frame = &file[start..start + length];
     let unpacked = match zstd_safe::get_frame_content_size(frame) {
         Ok(Some(bytes)) => Size::Exactly(bytes),
-        _ => Size::AtMost(zstd_safe::decompress_bound(frame).map_err(zstd_error)?),
+        _ => Size::AtMost(count_blocks(frame) * u64::from(zstd_safe::BLOCKSIZE_MAX)),
     };
     Ok(Data {
         range: start..start + length,
         compression: Compression::Zstd,
         unpacked,
     })
+}
+
+/// The blocks of a frame that does not declare its size (RFC 8878, section 3.1.1).
+fn count_blocks(frame: &[u8]) -> u64 {
+    const RUN_LENGTH_BLOCK: u32 = 1;
+    // Only a frame without a dictionary can be unpacked, and then the header has this size.
+    let (mut position, mut count) = (ZSTD_MAGIC.len() + 2, 0);
+    while let Some(&[low, middle, high]) = frame.get(position..position + 3) {
+        let header = u32::from_le_bytes([low, middle, high, 0]);
+        count += 1;
+        if header & 1 != 0 {
+            break;
+        }
+        position += 3 + if (header >> 1) & 3 == RUN_LENGTH_BLOCK {
+            1
+        } else {
+            header as usize >> 3
+        };
+    }
+    count
 }
 
 fn zstd_error(code: usize) -> String {

@@ -1,10 +1,256 @@
 //! `fatconf inspect`
 
+use std::io::{self, Write};
+
+use fatconf::analyser::{Options, Source, demangle};
+use fatconf::report::{Compression, Coverage, Kernel, Object, Parameter, Search};
+use fatconf::text::printable;
+
 use super::Answer;
+use super::json_stream::JsonStream;
+use super::output::{self, FirstError, Table, or_dash};
+use super::overview::{self, LimitationList, PerTarget, counted};
+use super::progress::Progress;
+use super::reading::Reading;
 
+/// Above this many objects and kernels together, the default view is the summary.
+const MAX_DETAILED_ROWS: u64 = 120;
+const MAX_PARAMETERS_SHOWN: usize = 6;
+
+/// Report the objects, kernels and parameters in a file, and what could not be read
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Example:\n  fatconf inspect libnvjpeg.so --target sm_90 --kernel idct")]
+pub struct Args {
+    #[command(flatten)]
+    reading: Reading,
+    /// Only kernels whose mangled or C++ name contains this; may be repeated
+    #[arg(long = "kernel", value_name = "TEXT")]
+    kernels: Vec<String>,
+    /// Show every object and kernel, however many there are
+    #[arg(long)]
+    all: bool,
+    /// Add C++ names to the JSON, as `demangled`
+    #[arg(long, conflicts_with = "mangled")]
+    demangle: bool,
+    /// Show symbols in the table as they are stored
+    #[arg(long)]
+    mangled: bool,
+    /// Add SHA-256 of the input, the payloads and each kernel's code
+    #[arg(long)]
+    digests: bool,
+    /// Exit 1 unless coverage is complete
+    #[arg(long)]
+    strict: bool,
+}
 
-pub fn run(_: Args) -> anyhow::Result<Answer> {
-    anyhow::bail!("not built yet")
+pub fn run(args: Args) -> anyhow::Result<Answer> {
+    let (source, mut options) = args.reading.open()?;
+    options.digests = args.digests;
+    options.demangle = args.demangle;
+    options.filter.kernels.clone_from(&args.kernels);
+    let coverage = if args.reading.json {
+        print_json(&source, &options)?
+    } else {
+        print_text(&source, &options, &args)?
+    };
+    Ok((!args.strict || coverage.is_complete()).into())
+}
+
+fn print_json(source: &Source, options: &Options) -> io::Result<Coverage> {
+    let progress = Progress::beside_output("objects");
+    let mut stream = JsonStream::begin(output::stdout(), source, options)?;
+    let mut error = FirstError::default();
+    let summary = source.stream(
+        options,
+        |found| serde_json::to_vec(&found.object),
+        |json| {
+            progress.add_one();
+            error.or_continue(stream.object(json))
+        },
+    );
+    error.check()?;
+    stream.end(&summary.coverage, &summary.limitations)?;
+    Ok(summary.coverage)
+}
+
+fn print_text(source: &Source, options: &Options, args: &Args) -> io::Result<Coverage> {
+    let shows_all = args.all || !args.kernels.is_empty();
+    let mut out = output::stdout();
+    overview::write_heading(&mut out, source)?;
+    if let Some(digest) = source.input(options.digests).sha256 {
+        writeln!(out, "sha256 {digest}")?;
+    }
+    let progress = if shows_all {
+        Progress::beside_output
+    } else {
+        Progress::counting
+    }("objects");
+    let (mut per_target, mut limitations) = (PerTarget::default(), LimitationList::default());
+    let (mut index, mut rows) = (0, 0);
+    // The details wait here until it is known that they are few.
+    let mut details = Vec::new();
+    let mut error = FirstError::default();
+    let summary = source.stream(
+        options,
+        |found| found.object,
+        |object| {
+            let kernels = object.kernels.as_ref().map(Vec::len);
+            per_target.add(&object.entry, &object.limitations, kernels);
+            limitations.add(Some(index), &object.limitations);
+            rows += 1 + kernels.unwrap_or(0) as u64;
+            let written = match shows_all {
+                true => write_object(&mut out, index, &object, args),
+                false if rows <= MAX_DETAILED_ROWS => {
+                    write_object(&mut details, index, &object, args)
+                }
+                false => Ok(()),
+            };
+            index += 1;
+            progress.add_one();
+            error.or_continue(written)
+        },
+    );
+    drop(progress);
+    error.check()?;
+    if shows_all || rows <= MAX_DETAILED_ROWS {
+        out.write_all(&details)?;
+        limitations = LimitationList::default();
+    } else {
+        writeln!(out)?;
+        per_target.write(&mut out)?;
+        writeln!(out, "\nFor kernels, use --kernel TEXT or --all.")?;
+    }
+    limitations.add(None, &summary.limitations);
+    limitations.write(&mut out)?;
+    write_verdict(&mut out, &per_target, summary.coverage, options)?;
+    out.flush()?;
+    Ok(summary.coverage)
+}
+
+fn write_verdict(
+    out: &mut impl Write,
+    totals: &PerTarget,
+    coverage: Coverage,
+    options: &Options,
+) -> io::Result<()> {
+    let (objects, kernels) = (
+        counted(totals.objects(), "object"),
+        counted(totals.kernels(), "kernel"),
+    );
+    let filtered = if options.filter.is_empty() {
+        ""
+    } else {
+        " after filtering"
+    };
+    let search = match coverage.search {
+        Search::Declared => "declared code only",
+        _ => "whole input searched",
+    };
+    writeln!(
+        out,
+        "\n{objects}, {kernels}{filtered}. Payloads {}, kernels {}, {search}.",
+        coverage.payloads, coverage.kernels
+    )
+}
+
+fn write_object(out: &mut impl Write, index: u64, object: &Object, args: &Args) -> io::Result<()> {
+    let entry = &object.entry;
+    let place = overview::place(&entry.location);
+    writeln!(
+        out,
+        "\nObject {index}: {} {} ({})",
+        entry.kind,
+        or_dash(entry.target),
+        printable(&place)
+    )?;
+    writeln!(out, "  {}", printable(&facts(object).join(", ")))?;
+    if let Some(digest) = &object.sha256 {
+        writeln!(out, "  sha256 {digest}")?;
+    }
+    for limitation in &object.limitations {
+        writeln!(out, "  ! {}", overview::describe(limitation))?;
+    }
+    let Some(kernels) = object
+        .kernels
+        .as_ref()
+        .filter(|kernels| !kernels.is_empty())
+    else {
+        return Ok(());
+    };
+    let mut table = Table::new(&[
+        "",
+        "REGS",
+        "SHARED",
+        "STACK",
+        "PARAMS",
+        "BYTES",
+        "OFFSET+SIZE",
+        "KERNEL",
+    ]);
+    for kernel in kernels {
+        table.row(kernel_row(kernel, args.mangled));
+    }
+    table.write(out)
+}
+
+fn facts(object: &Object) -> Vec<String> {
+    let (entry, cubin) = (&object.entry, object.cubin.as_ref());
+    let own_target = object.payload_target.filter(|_| entry.header.is_some());
+    let functions = object
+        .functions
+        .as_ref()
+        .map(Vec::len)
+        .filter(|&count| count > 0);
+    let facts = [
+        Some(object.inspection.to_string()),
+        own_target.map(|target| format!("payload says {target} ({})", object.target_consistency)),
+        (entry.compression != Compression::None).then(|| entry.compression.to_string()),
+        object
+            .ptx
+            .as_ref()
+            .and_then(|ptx| ptx.version)
+            .map(|version| format!("PTX ISA {version}")),
+        cubin.map(|cubin| format!("ABI {}", cubin.abi)),
+        cubin
+            .and_then(|cubin| cubin.toolkit)
+            .map(|version| format!("CUDA {version}")),
+        functions.map(|count| counted(count as u64, "device function")),
+    ];
+    facts.into_iter().flatten().collect()
+}
+
+fn kernel_row(kernel: &Kernel, mangled: bool) -> [String; 8] {
+    let demangled = if mangled {
+        None
+    } else {
+        demangle(&kernel.name)
+    };
+    [
+        String::new(),
+        or_dash(kernel.registers),
+        or_dash(kernel.shared_bytes),
+        or_dash(kernel.stack_bytes),
+        or_dash(kernel.parameter_count),
+        or_dash(kernel.parameter_bytes),
+        layout(kernel.parameters.as_deref().unwrap_or_default()),
+        demangled.unwrap_or_else(|| kernel.name.clone()),
+    ]
+}
+
+/// Such as `v1: 0+8 8+4`.
+fn layout(parameters: &[Parameter]) -> String {
+    let Some(first) = parameters.first() else {
+        return "-".to_owned();
+    };
+    let mut text = format!("{}:", first.record);
+    for parameter in parameters.iter().take(MAX_PARAMETERS_SHOWN) {
+        text += &match parameter.space.filter(|space| space.is_reference()) {
+            Some(space) => format!(" {space}"),
+            None => format!(" {}+{}", or_dash(parameter.offset), or_dash(parameter.size)),
+        };
+    }
+    if parameters.len() > MAX_PARAMETERS_SHOWN {
+        text += " ...";
+    }
+    text
 }

@@ -1,6 +1,7 @@
 //! Standard output: tables and JSON.
 
 use std::io::{self, BufWriter, Write};
+use std::ops::ControlFlow;
 
 use fatconf::text::printable;
 use serde::Serialize;
@@ -88,4 +89,22 @@ impl Table {
 /// A table's cell for a value that may not be known.
 pub fn or_dash(value: Option<impl ToString>) -> String {
     value.map_or_else(|| "-".to_owned(), |value| value.to_string())
+}
+
+/// Keeps the first error of a sink, whose only other way to speak is to stop the reading.
+#[derive(Default)]
+pub struct FirstError(Option<io::Error>);
+
+impl FirstError {
+    pub fn or_continue(&mut self, result: io::Result<()>) -> ControlFlow<()> {
+        self.0 = self.0.take().or(result.err());
+        match self.0 {
+            Some(_) => ControlFlow::Break(()),
+            None => ControlFlow::Continue(()),
+        }
+    }
+
+    pub fn check(self) -> io::Result<()> {
+        self.0.map_or(Ok(()), Err)
+    }
 }
