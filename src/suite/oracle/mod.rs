@@ -4,6 +4,8 @@
 
 mod compare;
 mod shape;
+#[cfg(test)]
+mod tests;
 mod translate;
 
 use std::fmt;
@@ -102,6 +104,8 @@ pub enum Reason {
     NotDumped,
     /// No dump shows it.
     NotPrinted,
+    /// cuobjdump prints it, and reports have no such field.
+    NotReported,
     /// The report calls the object partial, and has `null` for the fact.
     Admitted,
 }
@@ -116,6 +120,7 @@ impl fmt::Display for Reason {
             Self::Overwritten => "cuobjdump extracts another payload under the same name",
             Self::NotDumped => "the slow `-elf` dump was not taken",
             Self::NotPrinted => "cuobjdump does not print it",
+            Self::NotReported => "a report has no such field",
             Self::Admitted => "the report says that it could not read this",
         })
     }

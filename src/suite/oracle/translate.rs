@@ -206,9 +206,6 @@ const RESOURCE_KEYS: &[&str] = &[
     "stack_bytes",
     "local_bytes",
     "constant_banks",
-    "textures",
-    "surfaces",
-    "samplers",
 ];
 
 fn resource_fields(resources: &Resources) -> Fields {
@@ -218,11 +215,17 @@ fn resource_fields(resources: &Resources) -> Fields {
         Shape::known(resources.stack_bytes),
         Shape::known(resources.local_bytes),
         Shape::known(&resources.constant_banks),
-        Shape::known(resources.textures),
-        Shape::known(resources.surfaces),
-        Shape::known(resources.samplers),
     ];
-    RESOURCE_KEYS.iter().copied().zip(shapes).collect()
+    let mut fields: Fields = RESOURCE_KEYS.iter().copied().zip(shapes).collect();
+    // cuobjdump has only been seen to print 0 for these, even for kernels that use them.
+    let references = [
+        ("textures", resources.textures),
+        ("surfaces", resources.surfaces),
+        ("samplers", resources.samplers),
+    ];
+    let used = references.into_iter().filter(|(_, count)| *count > 0);
+    fields.extend(used.map(|(key, _)| (key, Shape::Silent(Reason::NotReported))));
+    fields
 }
 
 const ATTRIBUTE_KEYS: &[&str] = &[
