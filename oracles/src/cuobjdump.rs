@@ -21,6 +21,7 @@ use crate::{Dump, Error, Recording, Result, parse, process};
 #[derive(Clone, Debug)]
 pub struct Cuobjdump {
     program: PathBuf,
+    scratch: PathBuf,
     version: OnceLock<String>,
 }
 
@@ -30,8 +31,16 @@ impl Cuobjdump {
         let program = program.as_ref();
         Self {
             program: std::path::absolute(program).unwrap_or_else(|_| program.to_owned()),
+            scratch: std::env::temp_dir(),
             version: OnceLock::new(),
         }
+    }
+
+    /// Keeps temporary files under `folder`, and not among the system's.
+    #[must_use]
+    pub fn with_scratch_in(mut self, folder: impl Into<PathBuf>) -> Self {
+        self.scratch = folder.into();
+        self
     }
 
     /// The release that the program says it is, such as `13.4.92`.
@@ -61,7 +70,7 @@ impl Cuobjdump {
     /// Like [`record`](Self::record), with only some dumps. [`Dump::Entries`] and [`Dump::List`]
     /// are always taken, and a dump that would have nothing to show never is.
     pub fn record_only(&self, file: impl AsRef<Path>, dumps: &[Dump]) -> Result<Recording> {
-        let session = Session::new(&self.program, file.as_ref())?;
+        let session = Session::new(self, file.as_ref())?;
         let mut recording = Recording::new(self.version()?);
         recording.runs.push(session.dump(Dump::Entries)?);
         if recording.runs[0].is_outright_refusal() {
@@ -104,16 +113,16 @@ struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    fn new(program: &'a Path, file: &Path) -> Result<Self> {
+    fn new(cuobjdump: &'a Cuobjdump, file: &Path) -> Result<Self> {
         let bytes = size_of_readable(file).map_err(Error::file(file))?;
         let target = file.canonicalize().map_err(Error::file(file))?;
-        let scratch = TempDir::with_prefix("fatconf-oracle-");
-        let scratch = scratch.map_err(Error::file(std::env::temp_dir()))?;
+        let scratch = TempDir::with_prefix_in("fatconf-oracle-", &cuobjdump.scratch);
+        let scratch = scratch.map_err(Error::file(&cuobjdump.scratch))?;
         let folder = (scratch.path().canonicalize()).map_err(Error::file(scratch.path()))?;
         let input = folder.join(INPUT_NAME);
         link(&target, &input).map_err(Error::file(&input))?;
         Ok(Self {
-            program,
+            program: &cuobjdump.program,
             _scratch: scratch,
             folder,
             input_paths: [input, target].map(|path| path.to_string_lossy().into_owned()),

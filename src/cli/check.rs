@@ -1,10 +1,208 @@
 //! `fatconf check`
 
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::ensure;
+use fatconf::suite::check::{self, Census, Checked, Counts, Difference, Method, Verdict};
+use fatconf::text::{printable, printable_lines};
+use fatconf_oracles::Cuobjdump;
+use fatconf_producers::{Tool, Toolbox};
+use indicatif::ProgressBar;
+use serde_json::{Value, json};
+
 use super::Answer;
+use super::output::{Table, print_json, stdout};
 
+/// Compare the analyser with a live, pinned cuobjdump on any file.
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Example:\n  fatconf check libnvjpeg.so.13 kernels.whl\n\n\
+    Exit status: 0 agreement, 1 a difference, 2 a file could not be checked, or nothing was compared.")]
+pub struct Args {
+    /// Anything that `inspect` reads, or - for standard input
+    #[arg(required = true, value_name = "FILE")]
+    files: Vec<PathBuf>,
+    /// Compare the parameters and launch bounds of this many cubins in each FILE
+    #[arg(long, value_name = "N", default_value_t = check::DEFAULT_SAMPLE)]
+    sample: usize,
+    /// Compare those of all cubins, which takes minutes on a large library
+    #[arg(long, conflicts_with = "sample")]
+    all: bool,
+    /// Choose another sample
+    #[arg(long, default_value_t = 0)]
+    seed: u64,
+    /// The pinned release to ask (see `fatconf tools list`)
+    #[arg(long, value_name = "VERSION", default_value = fatconf::suite::RECORDED_RELEASE)]
+    cuobjdump: String,
+    /// The number of workers [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
 
-pub fn run(_: Args) -> anyhow::Result<Answer> {
-    anyhow::bail!("not built yet")
+pub fn run(args: Args) -> anyhow::Result<Answer> {
+    let cuobjdump = Cuobjdump::at(Toolbox::from_env()?.fetch(Tool::Cuobjdump, &args.cuobjdump)?);
+    let mut options = check::Options::default();
+    options.sample = (!args.all).then_some(args.sample);
+    options.seed = args.seed;
+    options.jobs = args.jobs;
+
+    let mut results = Vec::new();
+    let mut errors = Vec::new();
+    for file in &args.files {
+        let name = file.display().to_string();
+        let spinner = ProgressBar::new_spinner().with_message(printable(&name).into_owned());
+        spinner.enable_steady_tick(Duration::from_millis(200));
+        let result = check::check(file, &cuobjdump, &options);
+        spinner.finish_and_clear();
+        match result {
+            Ok(checked) => {
+                if !args.json {
+                    print(&checked, &args.cuobjdump, results.is_empty())?;
+                }
+                results.push(checked);
+            }
+            Err(check::Error::Input(error)) => errors.push(error.to_string()),
+            Err(error) => errors.push(format!("{name}: {:#}", anyhow::Error::from(error))),
+        }
+    }
+    let verdict = Verdict::of_all(&results);
+    if args.json {
+        let release = &args.cuobjdump;
+        print_json(&json!({
+            "schema": 1, "cuobjdump": release, "verdict": verdict, "inputs": results, "errors": errors,
+        }))?;
+    }
+    ensure!(errors.is_empty(), "{}", errors.join("\nfatconf: "));
+    ensure!(verdict != Verdict::NothingCompared, "nothing could be compared");
+    Ok((verdict == Verdict::Agrees).into())
+}
+
+fn print(checked: &Checked, release: &str, first: bool) -> io::Result<()> {
+    let mut out = stdout();
+    let verdict = match checked.verdict {
+        Verdict::Agrees => "agrees with",
+        Verdict::Differs => "DIFFERS from",
+        _ => "nothing was compared with",
+    };
+    let (gap, name) = (if first { "" } else { "\n" }, printable(&checked.input.path));
+    writeln!(out, "{gap}{name}: {verdict} cuobjdump {release}")?;
+    for note in notes(checked) {
+        writeln!(out, "  {}", printable(&note))?;
+    }
+    if !checked.tally.topics.is_empty() {
+        writeln!(out)?;
+        counts_table(checked).write(&mut out)?;
+    }
+    if !checked.tally.reasons.is_empty() {
+        let mut table = Table::new(&["not compared", "because"]);
+        for (reason, count) in &checked.tally.reasons {
+            table.row([&count.to_string(), reason]);
+        }
+        writeln!(out)?;
+        table.write(&mut out)?;
+    }
+    for difference in &checked.differences {
+        writeln!(out, "\n{}", printable_lines(&describe(difference)))?;
+    }
+    match checked.tally.total.differed - checked.differences.len() as u64 {
+        0 => {}
+        more => writeln!(out, "\nand {more} more differences")?,
+    }
+    out.flush()
+}
+
+fn counts_table(checked: &Checked) -> Table {
+    let mut table = Table::new(&["facts", "agreed", "differed", "not compared"]);
+    let mut row = |name: &str, counts: &Counts| {
+        let figures = [counts.agreed, counts.differed, counts.not_compared];
+        let figures = figures.map(|figure| figure.to_string());
+        table.row([name.replace('_', " ")].into_iter().chain(figures));
+    };
+    for (topic, counts) in &checked.tally.topics {
+        row(topic.name(), counts);
+    }
+    row("total", &checked.tally.total);
+    table
+}
+
+/// What was found, and every way in which the comparison is less than direct and whole.
+fn notes(checked: &Checked) -> Vec<String> {
+    let files = || checked.files.iter();
+    let declared = census("declared", files().map(|file| file.declared).sum());
+    let hidden = census("hidden", files().map(|file| file.hidden).sum());
+    let mut notes: Vec<_> = declared.into_iter().chain(hidden).collect();
+    if notes.is_empty() {
+        notes.push("the analyser found no GPU code".to_owned());
+    }
+    let limitations = checked.limitations.iter();
+    notes.extend(limitations.map(|(code, count)| format!("partial: {count} {code}")));
+    let sample = checked.sample;
+    if sample.chosen < sample.cubins {
+        notes.push(format!(
+            "parameters and launch bounds: {} of {} cubins, seed {} (--all takes all)",
+            sample.chosen, sample.cubins, sample.seed
+        ));
+    }
+    for workaround in &checked.workarounds {
+        notes.push(format!("{}{}", place(&workaround.members), workaround.cause));
+        let given = match workaround.method {
+            Method::CarvedSections => "the containers, carved out",
+            Method::CarvedContainers => "the hidden containers, carved out",
+            _ => "single entries, so one that the analyser missed would not show",
+        };
+        notes.push(match workaround.blanked_entries {
+            0 => format!("  it was given {given}"),
+            count => format!("  it was given {given}, with {count} entries blanked"),
+        });
+    }
+    if checked.handed_alone > 0 {
+        let count = checked.handed_alone;
+        notes.push(format!("objects that cuobjdump read only when given them alone: {count}"));
+    }
+    notes
+}
+
+fn census(label: &str, census: Census) -> Option<String> {
+    let counts = [
+        (census.cubins, "cubin", "cubins"),
+        (census.cubin_kernels, "cubin kernel", "cubin kernels"),
+        (census.ptx, "PTX", "PTX"),
+        (census.others, "other object", "other objects"),
+    ];
+    let counts = counts.into_iter().filter_map(|counted| match counted {
+        (0, ..) => None,
+        (1, one, _) => Some(format!("1 {one}")),
+        (count, _, many) => Some(format!("{count} {many}")),
+    });
+    let counts: Vec<_> = counts.collect();
+    (!counts.is_empty()).then(|| format!("{label}: {}", counts.join(", ")))
+}
+
+fn describe(difference: &Difference) -> String {
+    const MAX_CHARACTERS: usize = 200;
+    let show = |value: &Option<Value>| {
+        let text = value.as_ref().map_or("(absent)".into(), Value::to_string);
+        match text.char_indices().nth(MAX_CHARACTERS) {
+            Some((end, _)) => format!("{}...", &text[..end]),
+            None => text,
+        }
+    };
+    let kernel = difference.kernel.as_ref();
+    let heading = format!(
+        "{}{}{}",
+        place(&difference.members),
+        difference.path,
+        kernel.map_or_else(String::new, |name| format!(" ({name})")),
+    );
+    let (oracle, analyser) = (show(&difference.oracle), show(&difference.analyser));
+    format!("{}\n  cuobjdump  {oracle}\n  analyser   {analyser}", printable(&heading))
+}
+
+fn place(members: &[String]) -> String {
+    members.iter().flat_map(|name| [name, ": "]).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use fatconf_oracles::facts::Entry;
+use fatconf_oracles::facts::{Entry, Refusal};
 use fatconf_oracles::{Dump, Facts};
 use serde_json::{Value, json};
 
@@ -10,15 +10,12 @@ use super::shape::Shape;
 use super::{Finding, Outcome, Reason, translate};
 use crate::report::{Code, Target};
 
-/// cuobjdump walks this section after `.nv_fatbin`, wherever the two lie in the file.
-pub const LAST_SECTION: &str = "__nv_relfatbin";
-
 pub type Sink<'a> = &'a mut dyn FnMut(Finding);
 
 pub fn report(facts: &Facts, report: &Value, sink: Sink<'_>) {
     let refusal = facts.refusal(Dump::Entries);
     let refused = refusal.map(|refusal| Reason::Refused(refusal.message.clone()));
-    let shapes = facts.entries.iter().map(|e| translate::object(facts, e));
+    let shapes = facts.entries.iter().map(|e| translate::object(e, &facts.refusals));
     let shapes: Vec<_> = shapes.collect();
     let complete = report["coverage"]["kernels"] == "complete";
     let mut walk = Walk::new("objects", Claim::from(complete), sink);
@@ -49,7 +46,7 @@ pub fn report(facts: &Facts, report: &Value, sink: Sink<'_>) {
     let same_member =
         |a: &(_, &Value), b: &(_, &Value)| a.1["location"]["members"] == b.1["location"]["members"];
     for member in visible.chunk_by_mut(same_member) {
-        member.sort_by_key(|(_, object)| object["location"]["section"] == LAST_SECTION);
+        member.sort_by_key(|(_, object)| object["location"]["section"].as_str().is_some_and(is_walked_last));
     }
     if let Some(reason) = &refused {
         for (index, _) in visible.drain(shapes.len().min(visible.len())..) {
@@ -63,11 +60,16 @@ pub fn report(facts: &Facts, report: &Value, sink: Sink<'_>) {
     });
 }
 
-/// Compares one object with the entry that it stands for.
-#[expect(dead_code)]
-pub fn object(facts: &Facts, entry: &Entry, object: &Value, path: &str, sink: Sink<'_>) {
-    let mut walk = Walk::new(path, Claim::of(object, false), sink);
-    walk.visit(&translate::object(facts, entry), Some(object));
+/// Compares one object with the entry that it stands for. Paths start at the dot after its index.
+pub fn object(entry: &Entry, refusals: &[Refusal], object: &Value, sink: Sink<'_>) {
+    let mut walk = Walk::new("", Claim::of(object, false), sink);
+    walk.visit(&translate::object(entry, refusals), Some(object));
+}
+
+/// cuobjdump walks the relocatable section after `.nv_fatbin`, wherever the two lie in the file.
+pub fn is_walked_last(section: &str) -> bool {
+    // A PE image cuts names to eight characters.
+    ["__nv_relfatbin", "__nv_rel"].contains(&section)
 }
 
 fn out_of_sight(facts: &Facts, object: &Value) -> Option<Reason> {
@@ -85,12 +87,8 @@ fn out_of_sight(facts: &Facts, object: &Value) -> Option<Reason> {
 /// For each of the oracle's items, the position of the report's item that stands for it.
 type Pairs = Vec<Option<usize>>;
 
-/// Objects have no names, so they pair by position. Where the numbers differ, kind and target
-/// show which are missing or extra, so that one lost entry is one difference.
+/// Objects have no names, so they are told apart by what both sides give for all of them.
 fn pair_objects(shapes: &[Shape], objects: &[(usize, &Value)]) -> Pairs {
-    if shapes.len() == objects.len() {
-        return (0..shapes.len()).map(Some).collect();
-    }
     let keys = ["kind", "target", "sha256"].into_iter().filter(|key| {
         objects.iter().all(|(_, object)| object.get(key).is_some())
             && shapes.iter().all(|shape| shape.value_of(key).is_some())
@@ -103,8 +101,12 @@ fn pair_objects(shapes: &[Shape], objects: &[(usize, &Value)]) -> Pairs {
     align(&ours, &theirs)
 }
 
-/// Pairs two sequences along their longest common subsequence, and by position where they differ.
+/// Pairs two sequences by position. If their lengths differ, it goes along their longest common
+/// subsequence, so that one lost entry is one difference.
 pub fn align(oracle: &[Value], report: &[Value]) -> Pairs {
+    if oracle.len() == report.len() {
+        return (0..oracle.len()).map(Some).collect();
+    }
     let text = |values: &[Value]| values.iter().map(Value::to_string).collect::<Vec<_>>();
     let steps =
         similar::capture_diff_slices(similar::Algorithm::Myers, &text(oracle), &text(report));

@@ -10,6 +10,7 @@ mod translate;
 
 use std::fmt;
 
+pub(crate) use compare::{align, is_walked_last, object as compare_object};
 use fatconf_oracles::Facts;
 use serde::Serialize;
 use serde_json::{Value, json};
@@ -28,7 +29,7 @@ pub fn as_report(facts: &Facts) -> Value {
         return json!({});
     }
     let entries = facts.entries.iter();
-    let objects = entries.filter_map(|entry| translate::object(facts, entry).to_json());
+    let objects = entries.filter_map(|entry| translate::object(entry, &facts.refusals).to_json());
     json!({"objects": objects.collect::<Vec<_>>()})
 }
 
@@ -118,7 +119,7 @@ impl fmt::Display for Reason {
             Self::Hidden => "cuobjdump does not look outside fatbinary sections",
             Self::Bare => "cuobjdump reads a bare payload only if it is a cubin and the whole file",
             Self::Overwritten => "cuobjdump extracts another payload under the same name",
-            Self::NotDumped => "the slow `-elf` dump was not taken",
+            Self::NotDumped => "the slow `-elf` dump was not taken of this cubin",
             Self::NotPrinted => "cuobjdump does not print it",
             Self::NotReported => "a report has no such field",
             Self::Admitted => "the report says that it could not read this",

@@ -1,9 +1,9 @@
 //! From the oracle's facts to the report's fields and conventions.
 
 use fatconf_oracles::facts::{
-    Attributes, Cubin, Elf, Entry, Function, Header, Kernel, Kind, Parameter, Resources, Target,
+    Attributes, Cubin, Elf, Entry, Function, Header, Kernel, Kind, Parameter, Refusal, Resources, Target,
 };
-use fatconf_oracles::{Dump, Facts};
+use fatconf_oracles::Dump;
 use serde_json::{Value, json};
 
 use super::Reason;
@@ -18,8 +18,8 @@ const SPACES: [&str; 8] = [
 const FIRST_REFERENCE_SPACE: u64 = 6;
 
 /// What the oracle expects of the object that stands for one of its entries.
-pub fn object(facts: &Facts, entry: &Entry) -> Shape {
-    let translator = Translator { facts };
+pub fn object(entry: &Entry, refusals: &[Refusal]) -> Shape {
+    let translator = Translator { refusals };
     let mut fields = vec![("kind", Shape::known(entry.kind))];
     match &entry.header {
         Some(header) => fields.extend(entry_fields(entry, header)),
@@ -69,7 +69,7 @@ fn target(target: Target) -> Shape {
 }
 
 struct Translator<'a> {
-    facts: &'a Facts,
+    refusals: &'a [Refusal],
 }
 
 impl Translator<'_> {
@@ -160,8 +160,8 @@ impl Translator<'_> {
 
     /// Later dumps are not taken of what cannot be listed.
     fn why_not(&self, dump: Dump) -> Reason {
-        let refusal = self.facts.refusal(dump);
-        match refusal.or_else(|| self.facts.refusal(Dump::List)) {
+        let refusal = |dump| self.refusals.iter().find(|refusal| refusal.dump == dump);
+        match refusal(dump).or_else(|| refusal(Dump::List)) {
             Some(refusal) => Reason::Refused(refusal.message.clone()),
             None => Reason::NotPrinted,
         }

@@ -1,0 +1,98 @@
+//! One object against cuobjdump, which is handed the object alone where its walk was not enough.
+
+use fatconf_oracles::facts::{self, Entry, Refusal};
+use fatconf_oracles::{Dump, Facts};
+use serde_json::{Value, json};
+
+use super::plan::{Plan, Role};
+use super::ledger::Judged;
+use super::{Error, Oracle, carve};
+use crate::analyser::Found;
+use crate::report::{Code, Kind};
+use crate::suite::oracle::{Reason, compare_object};
+
+pub fn judge(oracle: &Oracle, plan: &Plan, found: &Found) -> Result<Judged, Error> {
+    let object = &found.object;
+    let location = &object.entry.location;
+    let sampled = plan.is_sampled(location);
+    let mut judged = Judged::new(object);
+    let compare = |judged: &mut Judged, entry: &Entry, refusals: &[Refusal]| {
+        let report = serde_json::to_value(object).expect("an object is plain data");
+        compare_object(entry, refusals, &report, &mut |it| judged.add(it, object));
+    };
+    match plan.role(location) {
+        Role::Extra => judged.add_extra(outline(found)),
+        Role::Walked(entry, refusals) if !sampled && !has_gaps(entry) => {
+            compare(&mut judged, entry, refusals);
+        }
+        Role::Walked(entry, refusals) => match alone(oracle, found, sampled)? {
+            Some(facts) => compare(&mut judged, &filled(entry, &facts), &facts.refusals),
+            None => compare(&mut judged, entry, refusals),
+        },
+        Role::Unwalked => match alone(oracle, found, sampled)? {
+            Some(facts) => match &facts.entries[..] {
+                [entry] => {
+                    judged.handed_alone = true;
+                    compare(&mut judged, entry, &facts.refusals);
+                }
+                _ => judged.skip(why_refused(&facts)),
+            },
+            None if object.entry.kind == Kind::Cubin => judged.skip(Reason::Admitted),
+            None => judged.skip(Reason::NotACubin),
+        },
+    }
+    Ok(judged)
+}
+
+fn outline(found: &Found) -> Value {
+    let entry = &found.object.entry;
+    json!({"kind": entry.kind, "target": entry.target})
+}
+
+/// Whether a dump of the whole file stopped before this entry, or extraction lost it.
+fn has_gaps(entry: &Entry) -> bool {
+    let cubin = &entry.cubin;
+    match entry.kind {
+        facts::Kind::Cubin if cubin.kernels.is_none() || cubin.common.is_none() => true,
+        facts::Kind::Cubin | facts::Kind::Ptx | facts::Kind::RelocatablePtx => {
+            entry.sha256.is_none()
+        }
+        _ => false,
+    }
+}
+
+/// cuobjdump's facts about the entry in a container of its own, or else about the bare cubin.
+/// `None` if the object can be made into neither.
+fn alone(oracle: &Oracle, found: &Found, with_elf: bool) -> Result<Option<Facts>, Error> {
+    let entry = &found.object.entry;
+    let mut limitations = found.object.limitations.iter();
+    let too_large = limitations.any(|limitation| limitation.code == Code::LimitExceeded);
+    let file = if entry.header.is_some() && entry.location.group_member.is_none() && !too_large {
+        let stored = &found.file[found.entry.clone()];
+        oracle.file_of(&[&carve::container_header(stored.len()), stored])?
+    } else if let (Kind::Cubin, Some(payload)) = (entry.kind, found.payload) {
+        oracle.file_of(&[payload])?
+    } else {
+        return Ok(None);
+    };
+    oracle.ask(file.path(), with_elf).map(Some)
+}
+
+/// The walk's entry, with the details that cuobjdump gave of it alone. The walk's digest stands,
+/// since it shows that both are the same payload.
+fn filled(walked: &Entry, alone: &Facts) -> Entry {
+    let mut entry = walked.clone();
+    if let [alone] = &alone.entries[..] {
+        entry.cubin = alone.cubin.clone();
+        // A bare payload was unpacked by the analyser, so its digest would prove nothing.
+        if entry.sha256.is_none() && alone.header.is_some() {
+            entry.sha256.clone_from(&alone.sha256);
+        }
+    }
+    entry
+}
+
+fn why_refused(facts: &Facts) -> Reason {
+    let refusal = facts.refusal(Dump::Entries).or(facts.refusals.first());
+    refusal.map_or(Reason::NotPrinted, |it| Reason::Refused(it.message.clone()))
+}

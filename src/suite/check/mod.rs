@@ -1,0 +1,153 @@
+//! The analyser against a live cuobjdump, on any input.
+//!
+//! cuobjdump first walks each innermost file on its own (`walks`), so that an entry that the
+//! analyser misses shows. Its entries are paired with the analyser's list (`plan`). Then the
+//! analyser opens each object, which is compared at once and dropped (`judge`).
+
+mod carve;
+mod judge;
+mod ledger;
+mod plan;
+mod result;
+mod walks;
+
+use std::io::{self, Write};
+use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
+use std::path::Path;
+
+use fatconf_oracles::{Cuobjdump, Dump, Facts};
+use fatconf_producers::process::ScratchDir;
+pub use result::{
+    Census, Checked, Counts, Difference, FileCensus, Method, Sample, Tally, Topic, Verdict,
+    Workaround,
+};
+use tempfile::NamedTempFile;
+
+use crate::analyser::{self, Listed, Source};
+use crate::report::Code;
+use ledger::Ledger;
+use plan::Plan;
+
+/// How many cubins get the slow `-elf` dump unless the caller says otherwise.
+pub const DEFAULT_SAMPLE: usize = 32;
+
+/// How thorough a check is.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Options {
+    /// How many cubins have their parameters and launch bounds compared. `None` is all.
+    pub sample: Option<usize>,
+    /// Chooses the sample.
+    pub seed: u64,
+    /// The number of workers. The default is one for each core. Results never depend on it.
+    pub jobs: Option<NonZeroUsize>,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self {
+            sample: Some(DEFAULT_SAMPLE),
+            seed: 0,
+            jobs: None,
+        }
+    }
+}
+
+/// Why an input could not be checked. A refusal by cuobjdump is no such reason.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The analyser does not read the input.
+    #[error(transparent)]
+    Input(#[from] analyser::Error),
+    /// The input is past one of the analyser's limits, so it is not unpacked for cuobjdump.
+    #[error("too large to check: {0}")]
+    TooLarge(String),
+    /// cuobjdump could not be run or understood.
+    #[error(transparent)]
+    Oracle(#[from] fatconf_oracles::Error),
+    /// A temporary file could not be written, or a thread started.
+    #[error("cannot prepare the input for cuobjdump")]
+    Scratch(#[from] io::Error),
+}
+
+/// Compares what the analyser and cuobjdump say about a file, or about standard input for `-`.
+pub fn check(path: &Path, cuobjdump: &Cuobjdump, options: &Options) -> Result<Checked, Error> {
+    let source = Source::open(path)?;
+    let reading = analyser::Options {
+        digests: true,
+        jobs: options.jobs,
+        ..analyser::Options::default()
+    };
+    let listed = list(&source, &reading)?;
+    let oracle = Oracle::new(cuobjdump)?;
+    let on_disk = Some(path).filter(|path| *path != Path::new("-") && path.is_file());
+    let walks = walks::walk(&oracle, &source, on_disk, &listed, options.jobs)?;
+    let plan = Plan::new(&listed, &walks.walks, options);
+
+    let mut ledger = Ledger::new(source.input(false), plan.sample, walks.workarounds.clone());
+    for (members, entry) in &plan.missed {
+        ledger.add_missed(members, entry);
+    }
+    let mut failure = None;
+    let summary = source.stream(
+        &reading,
+        |found| judge::judge(&oracle, &plan, &found),
+        |judged| match judged {
+            Ok(judged) => {
+                ledger.add(judged);
+                ControlFlow::Continue(())
+            }
+            Err(error) => {
+                failure = Some(error);
+                ControlFlow::Break(())
+            }
+        },
+    );
+    failure.map_or_else(|| Ok(ledger.finish(&summary.limitations)), Err)
+}
+
+fn list(source: &Source, reading: &analyser::Options) -> Result<Vec<Listed>, Error> {
+    let mut listed = Vec::new();
+    let (_, limitations) = source.list(reading, |object| {
+        listed.push(object);
+        ControlFlow::Continue(())
+    });
+    let mut limitations = limitations.into_iter();
+    match limitations.find(|limitation| limitation.code == Code::LimitExceeded) {
+        Some(limitation) => Err(Error::TooLarge(limitation.message)),
+        None => Ok(listed),
+    }
+}
+
+/// cuobjdump, with a folder for the pieces of input that it is handed.
+struct Oracle {
+    cuobjdump: Cuobjdump,
+    scratch: ScratchDir,
+}
+
+impl Oracle {
+    fn new(cuobjdump: &Cuobjdump) -> io::Result<Self> {
+        let scratch = ScratchDir::new()?;
+        let cuobjdump = cuobjdump.clone().with_scratch_in(scratch.path());
+        Ok(Self { cuobjdump, scratch })
+    }
+
+    /// Every dump, but the slow `-elf` only if asked.
+    fn ask(&self, file: &Path, with_elf: bool) -> Result<Facts, Error> {
+        let dumps = Dump::ALL.iter().copied();
+        let dumps: Vec<_> = dumps.filter(|&dump| with_elf || dump != Dump::Elf).collect();
+        Ok(self.cuobjdump.record_only(file, &dumps)?.facts()?)
+    }
+
+    fn new_file(&self) -> io::Result<NamedTempFile> {
+        NamedTempFile::new_in(self.scratch.path())
+    }
+
+    fn file_of(&self, pieces: &[&[u8]]) -> io::Result<NamedTempFile> {
+        let mut file = self.new_file()?;
+        pieces.iter().try_for_each(|piece| file.write_all(piece))?;
+        Ok(file)
+    }
+}

@@ -1,0 +1,330 @@
+//! cuobjdump's own walk over each innermost file.
+//!
+//! Wheels and archives are opened here a second time, so that a member that the analyser passes
+//! over is still walked.
+
+use std::collections::{BTreeSet, HashMap};
+use std::io::{self, Cursor, Read};
+use std::num::NonZeroUsize;
+use std::ops::Range;
+use std::path::Path;
+
+use fatconf_oracles::facts::{Entry, Refusal};
+use fatconf_oracles::{Dump, Facts};
+use object::read::archive::ArchiveFile;
+use rayon::prelude::*;
+use zip::ZipArchive;
+
+use super::{Error, Method, Oracle, Workaround, carve};
+use crate::analyser::limits::{MAX_NESTING, MAX_SPOOLED_BYTES};
+use crate::analyser::{self, Listed, Source};
+use crate::report::{Format, Location};
+
+/// The declared or the hidden code of one innermost file.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Region {
+    pub members: Vec<String>,
+    pub declared: bool,
+}
+
+impl Region {
+    pub fn of(location: &Location) -> Self {
+        Self {
+            members: location.members.clone(),
+            declared: location.declared,
+        }
+    }
+}
+
+pub struct Walk {
+    pub region: Region,
+    /// `None` if cuobjdump could not be brought to list the region to its end.
+    pub entries: Option<Vec<Entry>>,
+    /// The dumps that failed on the way.
+    pub refusals: Vec<Refusal>,
+    /// Whether cuobjdump walked a carved copy, in which some entries may be blanked.
+    pub carved: bool,
+}
+
+#[derive(Default)]
+pub struct Walks {
+    pub walks: Vec<Walk>,
+    pub workarounds: Vec<Workaround>,
+}
+
+pub fn walk(
+    oracle: &Oracle,
+    source: &Source,
+    on_disk: Option<&Path>,
+    listed: &[Listed],
+    jobs: Option<NonZeroUsize>,
+) -> Result<Walks, Error> {
+    let mut regions = HashMap::<_, Vec<_>>::new();
+    for object in listed {
+        let region = Region::of(&object.entry.location);
+        regions.entry(region).or_default().push(object);
+    }
+    let walker = Walker { oracle, regions };
+    let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.map_or(cores, |it| it.get().min(cores)));
+    let pool = pool.build().map_err(io::Error::other)?;
+    pool.install(|| walker.file(source, on_disk, &[]))
+}
+
+impl Walks {
+    fn and(mut self, other: Self) -> Self {
+        self.walks.extend(other.walks);
+        self.workarounds.extend(other.workarounds);
+        self
+    }
+
+    fn of(region: Region, facts: Option<Facts>, carved: bool) -> Self {
+        let (entries, refusals) = facts.map(|facts| (facts.entries, facts.refusals)).unzip();
+        let walk = Walk {
+            region,
+            entries,
+            refusals: refusals.unwrap_or_default(),
+            carved,
+        };
+        Self {
+            walks: vec![walk],
+            workarounds: Vec::new(),
+        }
+    }
+
+    /// A walk that came to these entries, and may have lost details to these refusals.
+    fn add(&mut self, members: Vec<String>, entries: Vec<Entry>, refusals: &[Refusal]) {
+        self.walks.push(Walk {
+            region: Region {
+                members,
+                declared: true,
+            },
+            entries: Some(entries),
+            refusals: refusals.to_vec(),
+            carved: false,
+        });
+    }
+}
+
+struct Walker<'a> {
+    oracle: &'a Oracle,
+    regions: HashMap<Region, Vec<&'a Listed>>,
+}
+
+/// An innermost file, or an archive.
+#[derive(Clone, Copy)]
+struct File<'a> {
+    bytes: &'a [u8],
+    path: &'a Path,
+    members: &'a [String],
+}
+
+impl File<'_> {
+    fn region(self, declared: bool) -> Region {
+        let members = self.members.to_vec();
+        Region { members, declared }
+    }
+
+    fn member(self, name: &[u8]) -> Vec<String> {
+        [self.members, &[String::from_utf8_lossy(name).into_owned()]].concat()
+    }
+}
+
+impl Walker<'_> {
+    fn file(
+        &self,
+        source: &Source,
+        on_disk: Option<&Path>,
+        members: &[String],
+    ) -> Result<Walks, Error> {
+        let bytes = source.bytes();
+        let spooled;
+        let path = match on_disk {
+            Some(path) => path,
+            None => {
+                spooled = self.oracle.file_of(&[bytes])?;
+                spooled.path()
+            }
+        };
+        let file = File {
+            bytes,
+            path,
+            members,
+        };
+        match source.input(false).format {
+            Format::Zip => self.zip(file),
+            Format::Archive => self.archive(file),
+            Format::Fatbin | Format::Cubin => self.declared(file, Some(vec![0..bytes.len(); 1])),
+            Format::Elf | Format::Pe | Format::Coff => {
+                let declared = self.declared(file, carve::sections(bytes))?;
+                Ok(declared.and(self.hidden(file)?))
+            }
+            _ => Ok(Walks::default()),
+        }
+    }
+
+    /// A member that cannot be unpacked gets no walk, and the analyser's report says why.
+    fn member(&self, members: &[String], mut content: impl Read) -> Result<Walks, Error> {
+        let mut file = self.oracle.new_file()?;
+        if members.len() > MAX_NESTING || !copy_readable(&mut content, file.as_file_mut())? {
+            return Ok(Walks::default());
+        }
+        match Source::open(file.path()) {
+            Ok(source) => self.file(&source, Some(file.path()), members),
+            Err(analyser::Error::UnknownFormat { .. }) => Ok(Walks::default()),
+            Err(error) => Err(error.into()),
+        }
+    }
+
+    fn zip(&self, file: File) -> Result<Walks, Error> {
+        let Ok(archive) = ZipArchive::new(Cursor::new(file.bytes)) else {
+            return Ok(Walks::default());
+        };
+        let members = (0..archive.len()).into_par_iter().with_max_len(1);
+        let walks = members.map_with(archive, |archive, index| {
+            let Ok(member) = archive.by_index(index) else {
+                return Ok(Walks::default());
+            };
+            let size = member.size().min(MAX_SPOOLED_BYTES);
+            self.member(&file.member(member.name_raw()), member.take(size))
+        });
+        walks.try_reduce(Walks::default, |one, other| Ok(one.and(other)))
+    }
+
+    /// cuobjdump walks an archive of host ELF files itself. It gives up on any other.
+    fn archive(&self, file: File) -> Result<Walks, Error> {
+        let members = archive_members(file);
+        let is_plain = |(name, content): &(Vec<String>, &[u8])| {
+            let declared = self.listed(name, true);
+            content.starts_with(b"\x7fELF")
+                && (declared.iter()).all(|it| it.entry.header.is_some() && !carve::is_too_large(it))
+                && self.listed(name, false).is_empty()
+        };
+        if !members.is_empty() && members.iter().all(is_plain) {
+            let facts = self.oracle.ask(file.path, false)?;
+            if facts.refusal(Dump::Entries).is_none() {
+                return Ok(by_member(file, members, facts));
+            }
+        }
+        let walks = (members.par_iter()).map(|(name, content)| self.member(name, *content));
+        walks.try_reduce(Walks::default, |one, other| Ok(one.and(other)))
+    }
+
+    /// The file as it is, or else its carved `sections`.
+    fn declared(&self, file: File, sections: Option<Vec<Range<usize>>>) -> Result<Walks, Error> {
+        let mut walks = Walks::default();
+        let mut cause = "an entry unpacks to more than the limit".to_owned();
+        if !(self.listed(file.members, true).iter()).any(|it| carve::is_too_large(it)) {
+            let facts = self.oracle.ask(file.path, false)?;
+            let has_no_section = sections.as_ref().is_some_and(Vec::is_empty);
+            match facts.refusal(Dump::Entries) {
+                Some(refusal) if !(has_no_section && refusal.found_no_code()) => {
+                    cause = format!("cuobjdump refuses: {}", refusal.message);
+                }
+                _ => {
+                    walks.add(file.members.to_vec(), facts.entries, &facts.refusals);
+                    return Ok(walks);
+                }
+            }
+        }
+        let in_section = |section| carve::containers(file.bytes, section);
+        let containers = sections.and_then(|it| it.into_iter().map(in_section).collect());
+        let containers = containers.map(|containers: Vec<_>| containers.concat());
+        self.carved(file, true, containers, cause)
+    }
+
+    /// The containers that the analyser found outside the fatbinary sections.
+    fn hidden(&self, file: File) -> Result<Walks, Error> {
+        let mut first_entries = HashMap::new();
+        for object in self.listed(file.members, false) {
+            let location = &object.entry.location;
+            if let Some(container) = location.container {
+                first_entries.entry(container).or_insert(location.offset);
+            }
+        }
+        if first_entries.is_empty() {
+            return Ok(Walks::default());
+        }
+        let offsets: BTreeSet<_> = first_entries.into_values().collect();
+        let container = |offset| carve::container_before(file.bytes, offset);
+        let containers = offsets.into_iter().map(container).collect();
+        let cause = "cuobjdump does not look outside fatbinary sections".to_owned();
+        self.carved(file, false, containers, cause)
+    }
+
+    fn carved(
+        &self,
+        file: File,
+        declared: bool,
+        containers: Option<Vec<Range<usize>>>,
+        cause: String,
+    ) -> Result<Walks, Error> {
+        let blanked = self.listed(file.members, declared).iter();
+        let blanked = blanked.filter(|object| carve::is_blanked(object));
+        let mut blanked: Vec<_> = blanked.map(|it| it.entry.location.offset).collect();
+        blanked.sort_unstable();
+        let facts = containers.map(|containers| {
+            let mut copy = self.oracle.new_file()?;
+            carve::write(copy.as_file_mut(), file.bytes, &containers, &blanked)?;
+            self.oracle.ask(copy.path(), false)
+        });
+        let facts = facts.transpose()?;
+        let facts = facts.filter(|facts| facts.refusal(Dump::Entries).is_none());
+        let method = match (&facts, declared) {
+            (None, _) => Method::SingleEntries,
+            (Some(_), true) => Method::CarvedSections,
+            (Some(_), false) => Method::CarvedContainers,
+        };
+        let workaround = Workaround {
+            members: file.members.to_vec(),
+            cause,
+            method,
+            blanked_entries: facts.as_ref().map_or(0, |_| blanked.len()),
+        };
+        let mut walks = Walks::of(file.region(declared), facts, true);
+        walks.workarounds.push(workaround);
+        Ok(walks)
+    }
+
+    fn listed(&self, members: &[String], declared: bool) -> &[&Listed] {
+        let members = members.to_vec();
+        let listed = self.regions.get(&Region { members, declared });
+        listed.map_or(&[], Vec::as_slice)
+    }
+}
+
+/// The members up to the first that cannot be read.
+fn archive_members(file: File<'_>) -> Vec<(Vec<String>, &[u8])> {
+    let archive = ArchiveFile::parse(file.bytes).ok();
+    let members = archive.into_iter().flat_map(|archive| archive.members());
+    let members = members.map_while(|member| {
+        let member = member.ok().filter(|member| !member.is_thin())?;
+        Some((file.member(member.name()), member.data(file.bytes).ok()?))
+    });
+    members.collect()
+}
+
+/// Splits the walk of a whole archive into one for each member.
+fn by_member(archive: File, members: Vec<(Vec<String>, &[u8])>, facts: Facts) -> Walks {
+    let mut walks = Walks::default();
+    for (name, _) in members {
+        walks.add(name, Vec::new(), &[]);
+    }
+    for mut entry in facts.entries {
+        let name = archive.member(entry.member.take().unwrap_or_default().as_bytes());
+        walks.add(name, vec![entry], &facts.refusals);
+    }
+    walks
+}
+
+/// Copies `content`, and says whether all of it could be read. Only a failure to write is an error.
+fn copy_readable(content: &mut impl Read, out: &mut impl io::Write) -> io::Result<bool> {
+    let mut buffer = vec![0; 1 << 16];
+    loop {
+        match content.read(&mut buffer) {
+            Ok(0) => return Ok(true),
+            Ok(count) => out.write_all(&buffer[..count])?,
+            Err(_) => return Ok(false),
+        }
+    }
+}
