@@ -3,23 +3,25 @@
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use anyhow::ensure;
 use fatconf::suite::check::{self, Census, Checked, Counts, Difference, Method, Verdict};
 use fatconf::text::{printable, printable_lines};
 use fatconf_oracles::Cuobjdump;
 use fatconf_producers::{Tool, Toolbox};
-use indicatif::ProgressBar;
 use serde_json::{Value, json};
 
 use super::Answer;
 use super::output::{Table, print_json, stdout};
+use super::overview::counted;
+use super::progress::Progress;
 
 /// Compare the analyser with a live, pinned cuobjdump on any file.
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  fatconf check libnvjpeg.so.13 kernels.whl\n\n\
-    Exit status: 0 agreement, 1 a difference, 2 a file could not be checked, or nothing was compared.")]
+#[command(
+    after_help = "Example:\n  fatconf check libnvjpeg.so.13 kernels.whl\n\n\
+    Exit status: 0 agreement, 1 a difference, 2 a file could not be checked, or nothing was compared."
+)]
 pub struct Args {
     /// Anything that `inspect` reads, or - for standard input
     #[arg(required = true, value_name = "FILE")]
@@ -34,7 +36,7 @@ pub struct Args {
     #[arg(long, default_value_t = 0)]
     seed: u64,
     /// The pinned release to ask (see `fatconf tools list`)
-    #[arg(long, value_name = "VERSION", default_value = fatconf::suite::RECORDED_RELEASE)]
+    #[arg(long, value_name = "VERSION", default_value = fatconf::suite::oracle::RELEASE)]
     cuobjdump: String,
     /// The number of workers [default: one for each core]
     #[arg(short, long, value_name = "N")]
@@ -54,11 +56,10 @@ pub fn run(args: Args) -> anyhow::Result<Answer> {
     let mut results = Vec::new();
     let mut errors = Vec::new();
     for file in &args.files {
-        let name = file.display().to_string();
-        let spinner = ProgressBar::new_spinner().with_message(printable(&name).into_owned());
-        spinner.enable_steady_tick(Duration::from_millis(200));
-        let result = check::check(file, &cuobjdump, &options);
-        spinner.finish_and_clear();
+        let name = file.display();
+        let progress = Progress::counting("objects compared");
+        let result = check::check(file, &cuobjdump, &options, || progress.add_one());
+        drop(progress);
         match result {
             Ok(checked) => {
                 if !args.json {
@@ -78,7 +79,10 @@ pub fn run(args: Args) -> anyhow::Result<Answer> {
         }))?;
     }
     ensure!(errors.is_empty(), "{}", errors.join("\nfatconf: "));
-    ensure!(verdict != Verdict::NothingCompared, "nothing could be compared");
+    ensure!(
+        verdict != Verdict::NothingCompared,
+        "nothing could be compared"
+    );
     Ok((verdict == Verdict::Agrees).into())
 }
 
@@ -89,7 +93,10 @@ fn print(checked: &Checked, release: &str, first: bool) -> io::Result<()> {
         Verdict::Differs => "DIFFERS from",
         _ => "nothing was compared with",
     };
-    let (gap, name) = (if first { "" } else { "\n" }, printable(&checked.input.path));
+    let (gap, name) = (
+        if first { "" } else { "\n" },
+        printable(&checked.input.path),
+    );
     writeln!(out, "{gap}{name}: {verdict} cuobjdump {release}")?;
     for note in notes(checked) {
         writeln!(out, "  {}", printable(&note))?;
@@ -149,7 +156,11 @@ fn notes(checked: &Checked) -> Vec<String> {
         ));
     }
     for workaround in &checked.workarounds {
-        notes.push(format!("{}{}", place(&workaround.members), workaround.cause));
+        notes.push(format!(
+            "{}{}",
+            place(&workaround.members),
+            workaround.cause
+        ));
         let given = match workaround.method {
             Method::CarvedSections => "the containers, carved out",
             Method::CarvedContainers => "the hidden containers, carved out",
@@ -161,25 +172,23 @@ fn notes(checked: &Checked) -> Vec<String> {
         });
     }
     if checked.handed_alone > 0 {
-        let count = checked.handed_alone;
-        notes.push(format!("objects that cuobjdump read only when given them alone: {count}"));
+        let objects = counted(checked.handed_alone, "object");
+        notes.push(format!(
+            "cuobjdump was given {objects} alone, as the analyser found them"
+        ));
     }
     notes
 }
 
 fn census(label: &str, census: Census) -> Option<String> {
     let counts = [
-        (census.cubins, "cubin", "cubins"),
-        (census.cubin_kernels, "cubin kernel", "cubin kernels"),
-        (census.ptx, "PTX", "PTX"),
-        (census.others, "other object", "other objects"),
+        (census.cubins, "cubin"),
+        (census.cubin_kernels, "cubin kernel"),
+        (census.ptx, "PTX module"),
+        (census.others, "other object"),
     ];
-    let counts = counts.into_iter().filter_map(|counted| match counted {
-        (0, ..) => None,
-        (1, one, _) => Some(format!("1 {one}")),
-        (count, _, many) => Some(format!("{count} {many}")),
-    });
-    let counts: Vec<_> = counts.collect();
+    let counts = counts.into_iter().filter(|(count, _)| *count > 0);
+    let counts: Vec<_> = counts.map(|(count, noun)| counted(count, noun)).collect();
     (!counts.is_empty()).then(|| format!("{label}: {}", counts.join(", ")))
 }
 
@@ -200,7 +209,10 @@ fn describe(difference: &Difference) -> String {
         kernel.map_or_else(String::new, |name| format!(" ({name})")),
     );
     let (oracle, analyser) = (show(&difference.oracle), show(&difference.analyser));
-    format!("{}\n  cuobjdump  {oracle}\n  analyser   {analyser}", printable(&heading))
+    format!(
+        "{}\n  cuobjdump  {oracle}\n  analyser   {analyser}",
+        printable(&heading)
+    )
 }
 
 fn place(members: &[String]) -> String {

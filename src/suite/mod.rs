@@ -1,3 +1,4 @@
 //! Cases, the corpus, comparison and subjects.
 
+pub mod check;
 pub mod oracle;

@@ -1,8 +1,275 @@
 //! `cargo xtask shipped`
 
-#[derive(clap::Args)]
-pub struct Args {}
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Instant;
 
-pub fn run(_: Args) -> anyhow::Result<bool> {
-    anyhow::bail!("not built yet")
+use anyhow::{Context, bail, ensure};
+use fatconf::report::Code;
+use fatconf::suite::check::{Census, Counts, FileCensus, Verdict};
+use fatconf::suite::oracle::RELEASE;
+use fatconf_producers::{Pin, Toolbox};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::workspace;
+
+const LIST: &str = "corpus/shipped.yaml";
+const SCHEMA: u32 = 1;
+
+/// Check the analyser against cuobjdump on real wheels, which are fetched on demand.
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  cargo xtask shipped nvjpeg")]
+pub struct Args {
+    /// Only wheels whose name in corpus/shipped.yaml contains this
+    filter: Option<String>,
+    /// Only wheels of a few megabytes
+    #[arg(long)]
+    small: bool,
+    /// Compare the parameters of all cubins, and not of a sample
+    #[arg(long)]
+    all: bool,
+    /// The pinned release to ask
+    #[arg(long, value_name = "VERSION", default_value = RELEASE)]
+    cuobjdump: String,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct List {
+    schema: u32,
+    wheels: Vec<Wheel>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Wheel {
+    name: String,
+    about: String,
+    #[serde(default)]
+    small: bool,
+    pin: Pin,
+    #[serde(default)]
+    expect: Vec<Expected>,
+    #[serde(default)]
+    allow: Vec<Allowed>,
+}
+
+/// Counts by the names that `check --json` gives them.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Expected {
+    #[serde(default)]
+    file: String,
+    #[serde(default)]
+    declared: BTreeMap<String, u64>,
+    #[serde(default)]
+    hidden: BTreeMap<String, u64>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Allowed {
+    code: Code,
+    count: u64,
+    reason: String,
+}
+
+/// The part of `check --json` that is judged here.
+#[derive(Deserialize, Serialize)]
+struct Checked {
+    verdict: Verdict,
+    #[serde(flatten)]
+    counts: Counts,
+    differences: Vec<Value>,
+    files: Vec<FileCensus>,
+    limitations: BTreeMap<Code, u64>,
+}
+
+pub fn run(args: Args) -> anyhow::Result<bool> {
+    let mut wheels = load(&workspace::root().join(LIST))?;
+    let filter = args.filter.as_deref().unwrap_or_default();
+    wheels.retain(|wheel| wheel.name.contains(filter) && (wheel.small || !args.small));
+    ensure!(!wheels.is_empty(), "no wheel in {LIST} matches");
+    let toolbox = Toolbox::from_env()?;
+    let fatconf = workspace::release_fatconf()?;
+
+    if !args.json {
+        let headings = [
+            "cubins",
+            "PTX",
+            "agreed",
+            "differed",
+            "not compared",
+            "seconds",
+        ];
+        print_row("wheel", headings.map(str::to_owned), "result");
+    }
+    let mut passed = true;
+    let mut results = Vec::new();
+    for wheel in &wheels {
+        let path = toolbox.wheel(&wheel.pin)?;
+        let started = Instant::now();
+        let checked = check(&fatconf, &path, &args).with_context(|| wheel.name.clone())?;
+        let faults = wheel.faults(&checked);
+        passed &= faults.is_empty();
+        if args.json {
+            results.push(json!({"name": wheel.name, "faults": faults, "check": checked}));
+        } else {
+            print(wheel, &checked, started.elapsed().as_secs(), &faults, &path);
+        }
+    }
+    if args.json {
+        println!("{:#}", json!({"passed": passed, "wheels": results}));
+    }
+    Ok(passed)
+}
+
+fn load(path: &Path) -> anyhow::Result<Vec<Wheel>> {
+    let read = || -> anyhow::Result<_> {
+        let list: List = serde_saphyr::from_str(&fs::read_to_string(path)?)?;
+        ensure!(list.schema == SCHEMA, "only `schema: {SCHEMA}` is known");
+        for allowed in list.wheels.iter().flat_map(|wheel| &wheel.allow) {
+            let code = allowed.code;
+            ensure!(!allowed.reason.trim().is_empty(), "{code} needs a reason");
+        }
+        Ok(list.wheels)
+    };
+    read().with_context(|| path.display().to_string())
+}
+
+fn check(fatconf: &Path, wheel: &Path, args: &Args) -> anyhow::Result<Checked> {
+    let mut command = Command::new(fatconf);
+    command.args(["check", "--json", "--cuobjdump", &args.cuobjdump]);
+    command.args(args.all.then_some("--all")).arg(wheel);
+    let output = (command.stderr(Stdio::inherit()).output()).context("cannot run fatconf")?;
+    if !matches!(output.status.code(), Some(0 | 1)) {
+        bail!("`fatconf check` ended with {}", output.status);
+    }
+    let result: Value = serde_json::from_slice(&output.stdout)?;
+    Ok(Checked::deserialize(&result["inputs"][0])?)
+}
+
+impl Wheel {
+    fn faults(&self, checked: &Checked) -> Vec<String> {
+        let mut faults: Vec<_> = checked.differences.iter().map(Value::to_string).collect();
+        if checked.verdict != Verdict::Agrees {
+            faults.push(format!("the verdict is {}", checked.verdict));
+        }
+        faults.extend(self.expect.iter().flat_map(|it| it.faults(&checked.files)));
+        let allowed: BTreeMap<_, _> = self.allow.iter().map(|it| (it.code, it.count)).collect();
+        let codes: BTreeSet<_> = allowed.keys().chain(checked.limitations.keys()).collect();
+        for code in codes {
+            let count = |counts: &BTreeMap<Code, u64>| counts.get(code).copied().unwrap_or(0);
+            let (found, allowed) = (count(&checked.limitations), count(&allowed));
+            if found != allowed {
+                faults.push(format!("{code}: {found} found, {allowed} explained"));
+            }
+        }
+        faults
+    }
+}
+
+impl Expected {
+    fn faults(&self, files: &[FileCensus]) -> Vec<String> {
+        let files = (files.iter()).filter(|file| file.members.join("/").ends_with(&self.file));
+        let declared: Census = files.clone().map(|file| file.declared).sum();
+        let hidden: Census = files.map(|file| file.hidden).sum();
+        let mut faults = Vec::new();
+        for (side, expected, census) in [
+            ("declared", &self.declared, json!(declared)),
+            ("hidden", &self.hidden, json!(hidden)),
+        ] {
+            let wrong = expected
+                .iter()
+                .filter(|&(key, &count)| census[key] != count);
+            faults.extend(wrong.map(|(key, count)| {
+                format!("{side} {key}: {} found, {count} expected", census[key])
+            }));
+        }
+        faults
+    }
+}
+
+fn print(wheel: &Wheel, checked: &Checked, seconds: u64, faults: &[String], path: &Path) {
+    let files = checked.files.iter();
+    let all: Census = files.flat_map(|file| [file.declared, file.hidden]).sum();
+    let Counts {
+        agreed,
+        differed,
+        not_compared,
+        ..
+    } = checked.counts;
+    let figures = [all.cubins, all.ptx, agreed, differed, not_compared, seconds];
+    let result = if faults.is_empty() { "ok" } else { "FAILED" };
+    print_row(&wheel.name, figures.map(|it| it.to_string()), result);
+    if !faults.is_empty() {
+        println!("  {}", wheel.about);
+        faults.iter().for_each(|fault| println!("  {fault}"));
+        println!("  repeat with: fatconf check '{}'", path.display());
+    }
+}
+
+/// Rows appear minutes apart, so their widths cannot wait for the last.
+fn print_row(name: &str, figures: [String; 6], result: &str) {
+    let cells = figures.iter().zip([8, 7, 10, 10, 14, 9]);
+    let cells: String = cells
+        .map(|(cell, width)| format!("{cell:>width$}"))
+        .collect();
+    println!("{name:<16}{cells}  {result}");
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn wheel(name: &str) -> Wheel {
+        let wheels = load(&workspace::root().join(LIST)).unwrap();
+        wheels.into_iter().find(|it| it.name == name).unwrap()
+    }
+
+    fn nvjpeg_with(cubins: u64, verdict: &str, limitations: Value) -> Checked {
+        let mut declared = json!(Census::default());
+        declared["cubins"] = cubins.into();
+        declared["ptx"] = 10.into();
+        declared["cubin_kernels"] = 2750.into();
+        let checked = json!({
+            "verdict": verdict, "agreed": 1, "differed": 0, "not_compared": 0, "differences": [],
+            "files": [{"members": ["lib.so"], "declared": declared, "hidden": Census::default()}],
+            "limitations": limitations,
+        });
+        serde_json::from_value(checked).unwrap()
+    }
+
+    #[test]
+    fn a_wrong_count_a_bad_verdict_and_an_unexplained_limitation_each_fail() {
+        let faults = |checked| wheel("nvjpeg").faults(&checked).join("; ");
+        assert_eq!(faults(nvjpeg_with(121, "agrees", json!({}))), "");
+        assert_eq!(
+            faults(nvjpeg_with(
+                120,
+                "nothing_compared",
+                json!({"target_conflict": 2})
+            )),
+            "the verdict is nothing_compared; declared cubins: 120 found, 121 expected; \
+             target_conflict: 2 found, 0 explained"
+        );
+    }
+
+    #[test]
+    fn an_allowance_that_is_no_longer_needed_fails() {
+        let mut wheel = wheel("nvjpeg");
+        wheel.allow.push(Allowed {
+            code: Code::OpaquePayload,
+            count: 1,
+            reason: "LTO-IR".into(),
+        });
+        let faults = wheel.faults(&nvjpeg_with(121, "agrees", json!({})));
+        assert_eq!(faults, ["opaque_payload: 0 found, 1 explained"]);
+    }
 }

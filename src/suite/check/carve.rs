@@ -130,7 +130,14 @@ mod tests {
 
     #[test]
     fn zeros_inside_a_container_stay_and_those_around_it_go() {
-        let file = [&[0; 8][..], &container(&[0; 24]), &[0; 3], &container(&[]), &[0; 5]].concat();
+        let file = [
+            &[0; 8][..],
+            &container(&[0; 24]),
+            &[0; 3],
+            &container(&[]),
+            &[0; 5],
+        ]
+        .concat();
         assert_eq!(containers(&file, 0..file.len()), Some(vec![8..48, 51..67]));
         assert_eq!(container_before(&file, 24), Some(8..48));
     }

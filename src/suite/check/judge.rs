@@ -4,8 +4,8 @@ use fatconf_oracles::facts::{self, Entry, Refusal};
 use fatconf_oracles::{Dump, Facts};
 use serde_json::{Value, json};
 
-use super::plan::{Plan, Role};
 use super::ledger::Judged;
+use super::plan::{Plan, Role};
 use super::{Error, Oracle, carve};
 use crate::analyser::Found;
 use crate::report::{Code, Kind};

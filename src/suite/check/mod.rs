@@ -73,7 +73,13 @@ pub enum Error {
 }
 
 /// Compares what the analyser and cuobjdump say about a file, or about standard input for `-`.
-pub fn check(path: &Path, cuobjdump: &Cuobjdump, options: &Options) -> Result<Checked, Error> {
+/// `on_object` is called as each object has been compared.
+pub fn check(
+    path: &Path,
+    cuobjdump: &Cuobjdump,
+    options: &Options,
+    mut on_object: impl FnMut(),
+) -> Result<Checked, Error> {
     let source = Source::open(path)?;
     let reading = analyser::Options {
         digests: true,
@@ -97,6 +103,7 @@ pub fn check(path: &Path, cuobjdump: &Cuobjdump, options: &Options) -> Result<Ch
         |judged| match judged {
             Ok(judged) => {
                 ledger.add(judged);
+                on_object();
                 ControlFlow::Continue(())
             }
             Err(error) => {
@@ -137,7 +144,9 @@ impl Oracle {
     /// Every dump, but the slow `-elf` only if asked.
     fn ask(&self, file: &Path, with_elf: bool) -> Result<Facts, Error> {
         let dumps = Dump::ALL.iter().copied();
-        let dumps: Vec<_> = dumps.filter(|&dump| with_elf || dump != Dump::Elf).collect();
+        let dumps: Vec<_> = dumps
+            .filter(|&dump| with_elf || dump != Dump::Elf)
+            .collect();
         Ok(self.cuobjdump.record_only(file, &dumps)?.facts()?)
     }
 

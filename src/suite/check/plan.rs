@@ -80,14 +80,21 @@ impl<'a> Plan<'a> {
             offset(a) < offset(b) || b.entry.location.group_member > Some(0)
         };
         for file in objects.chunk_by_mut(same_file) {
-            file.sort_by_key(|it| (it.entry.location.section.as_deref()).is_some_and(is_walked_last));
+            file.sort_by_key(|it| {
+                (it.entry.location.section.as_deref()).is_some_and(is_walked_last)
+            });
         }
         let entries_of = |&walk: &&'a Walk| walk.entries.iter().flatten().map(move |it| (walk, it));
         let entries: Vec<_> = walks.iter().flat_map(entries_of).collect();
         let pairs = align(
-            &entries.iter().map(|(_, it)| outline(it)).collect::<Vec<_>>(),
-            &(objects.iter().map(|it| json!({"kind": it.entry.kind, "target": it.entry.target})))
+            &entries
+                .iter()
+                .map(|(_, it)| outline(it))
                 .collect::<Vec<_>>(),
+            &(objects
+                .iter()
+                .map(|it| json!({"kind": it.entry.kind, "target": it.entry.target})))
+            .collect::<Vec<_>>(),
         );
 
         let keys = objects.iter().map(|object| key(&object.entry.location));

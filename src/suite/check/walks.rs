@@ -66,7 +66,8 @@ pub fn walk(
     }
     let walker = Walker { oracle, regions };
     let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(jobs.map_or(cores, |it| it.get().min(cores)));
+    let pool =
+        rayon::ThreadPoolBuilder::new().num_threads(jobs.map_or(cores, |it| it.get().min(cores)));
     let pool = pool.build().map_err(io::Error::other)?;
     pool.install(|| walker.file(source, on_disk, &[]))
 }

@@ -15,7 +15,10 @@ pub type Sink<'a> = &'a mut dyn FnMut(Finding);
 pub fn report(facts: &Facts, report: &Value, sink: Sink<'_>) {
     let refusal = facts.refusal(Dump::Entries);
     let refused = refusal.map(|refusal| Reason::Refused(refusal.message.clone()));
-    let shapes = facts.entries.iter().map(|e| translate::object(e, &facts.refusals));
+    let shapes = facts
+        .entries
+        .iter()
+        .map(|e| translate::object(e, &facts.refusals));
     let shapes: Vec<_> = shapes.collect();
     let complete = report["coverage"]["kernels"] == "complete";
     let mut walk = Walk::new("objects", Claim::from(complete), sink);
@@ -46,7 +49,11 @@ pub fn report(facts: &Facts, report: &Value, sink: Sink<'_>) {
     let same_member =
         |a: &(_, &Value), b: &(_, &Value)| a.1["location"]["members"] == b.1["location"]["members"];
     for member in visible.chunk_by_mut(same_member) {
-        member.sort_by_key(|(_, object)| object["location"]["section"].as_str().is_some_and(is_walked_last));
+        member.sort_by_key(|(_, object)| {
+            object["location"]["section"]
+                .as_str()
+                .is_some_and(is_walked_last)
+        });
     }
     if let Some(reason) = &refused {
         for (index, _) in visible.drain(shapes.len().min(visible.len())..) {

@@ -15,6 +15,9 @@ use fatconf_oracles::Facts;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+/// The release of cuobjdump that is the oracle unless another is asked for.
+pub const RELEASE: &str = "13.4.92";
+
 /// Compares every fact of the oracle's with a report, or with any subset of one.
 pub fn compare(facts: &Facts, report: &Value) -> Comparison {
     let mut findings = Vec::new();

@@ -1,9 +1,10 @@
 //! From the oracle's facts to the report's fields and conventions.
 
-use fatconf_oracles::facts::{
-    Attributes, Cubin, Elf, Entry, Function, Header, Kernel, Kind, Parameter, Refusal, Resources, Target,
-};
 use fatconf_oracles::Dump;
+use fatconf_oracles::facts::{
+    Attributes, Cubin, Elf, Entry, Function, Header, Kernel, Kind, Parameter, Refusal, Resources,
+    Target,
+};
 use serde_json::{Value, json};
 
 use super::Reason;
