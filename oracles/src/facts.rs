@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Serialize, Serializer};
 
 use crate::Dump;
+use crate::recording::INPUT_NAME;
 
 /// Everything that a recording says. Every pinned release gives equal facts for the same file.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -40,6 +41,15 @@ impl Refusal {
     /// Whether cuobjdump saw no GPU code, as opposed to code that it could not read.
     pub fn found_no_code(&self) -> bool {
         self.message.ends_with("does not contain device code")
+    }
+}
+
+/// The message without the stand-in name that cuobjdump knew the file by.
+impl fmt::Display for Refusal {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let name = format!("'{INPUT_NAME}'");
+        let message = self.message.replace(&format!("File {name}"), "the file");
+        formatter.pad(&message.replace(&name, "the file"))
     }
 }
 

@@ -168,7 +168,7 @@ fn notes(checked: &Checked) -> Vec<String> {
         };
         notes.push(match workaround.blanked_entries {
             0 => format!("  it was given {given}"),
-            count => format!("  it was given {given}, with {count} entries blanked"),
+            count => format!("  it was given {given}, with {count} of their entries blanked"),
         });
     }
     if checked.handed_alone > 0 {

@@ -94,5 +94,5 @@ fn filled(walked: &Entry, alone: &Facts) -> Entry {
 
 fn why_refused(facts: &Facts) -> Reason {
     let refusal = facts.refusal(Dump::Entries).or(facts.refusals.first());
-    refusal.map_or(Reason::NotPrinted, |it| Reason::Refused(it.message.clone()))
+    refusal.map_or(Reason::NotPrinted, |it| Reason::Refused(it.to_string()))
 }

@@ -19,6 +19,7 @@ use super::{Error, Method, Oracle, Workaround, carve};
 use crate::analyser::limits::{MAX_NESTING, MAX_SPOOLED_BYTES};
 use crate::analyser::{self, Listed, Source};
 use crate::report::{Format, Location};
+use crate::suite::oracle::Reason;
 
 /// The declared or the hidden code of one innermost file.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -220,7 +221,7 @@ impl Walker<'_> {
             let has_no_section = sections.as_ref().is_some_and(Vec::is_empty);
             match facts.refusal(Dump::Entries) {
                 Some(refusal) if !(has_no_section && refusal.found_no_code()) => {
-                    cause = format!("cuobjdump refuses: {}", refusal.message);
+                    cause = Reason::Refused(refusal.to_string()).to_string();
                 }
                 _ => {
                     walks.add(file.members.to_vec(), facts.entries, &facts.refusals);
@@ -249,7 +250,7 @@ impl Walker<'_> {
         let offsets: BTreeSet<_> = first_entries.into_values().collect();
         let container = |offset| carve::container_before(file.bytes, offset);
         let containers = offsets.into_iter().map(container).collect();
-        let cause = "cuobjdump does not look outside fatbinary sections".to_owned();
+        let cause = Reason::Hidden.to_string();
         self.carved(file, false, containers, cause)
     }
 

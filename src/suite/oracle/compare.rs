@@ -14,7 +14,7 @@ pub type Sink<'a> = &'a mut dyn FnMut(Finding);
 
 pub fn report(facts: &Facts, report: &Value, sink: Sink<'_>) {
     let refusal = facts.refusal(Dump::Entries);
-    let refused = refusal.map(|refusal| Reason::Refused(refusal.message.clone()));
+    let refused = refusal.map(|refusal| Reason::Refused(refusal.to_string()));
     let shapes = facts
         .entries
         .iter()

@@ -106,6 +106,8 @@ pub enum Reason {
     Overwritten,
     /// `-elf` was not run on this cubin.
     NotDumped,
+    /// The virtual architecture is printed from a note that ABI 7 lacks.
+    NoNote,
     /// No dump shows it.
     NotPrinted,
     /// cuobjdump prints it, and reports have no such field.
@@ -123,6 +125,7 @@ impl fmt::Display for Reason {
             Self::Bare => "cuobjdump reads a bare payload only if it is a cubin and the whole file",
             Self::Overwritten => "cuobjdump extracts another payload under the same name",
             Self::NotDumped => "the slow `-elf` dump was not taken of this cubin",
+            Self::NoNote => "cuobjdump prints the virtual architecture for ABI 8 only",
             Self::NotPrinted => "cuobjdump does not print it",
             Self::NotReported => "a report has no such field",
             Self::Admitted => "the report says that it could not read this",

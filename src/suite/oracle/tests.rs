@@ -119,7 +119,7 @@ fn null_counts_by_what_the_object_claims() {
 fn silence_is_never_agreement() {
     let refused = |words: &str| Reason::Refused(words.to_owned());
     let no_section = refused("Internal error: elf section not found");
-    let junk = refused("Invalid fatbin header in 'input.bin'");
+    let junk = refused("Invalid fatbin header in the file");
     let kernels = json!({"kernels": [{"name": "t", "registers": 8}]});
     let report = json!({"objects": [{}, kernels]});
     for (facts, path, reason) in [

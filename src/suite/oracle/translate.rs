@@ -163,7 +163,7 @@ impl Translator<'_> {
     fn why_not(&self, dump: Dump) -> Reason {
         let refusal = |dump| self.refusals.iter().find(|refusal| refusal.dump == dump);
         match refusal(dump).or_else(|| refusal(Dump::List)) {
-            Some(refusal) => Reason::Refused(refusal.message.clone()),
+            Some(refusal) => Reason::Refused(refusal.to_string()),
             None => Reason::NotPrinted,
         }
     }
@@ -189,7 +189,7 @@ fn elf_fields(elf: &Elf) -> Fields {
         Shape::known(elf.bits),
         Shape::optional(elf.elf_type),
         Shape::known(elf.toolkit),
-        virtual_architecture.unwrap_or(Shape::Silent(Reason::NotPrinted)),
+        virtual_architecture.unwrap_or(Shape::Silent(Reason::NoNote)),
     ];
     ELF_KEYS.iter().copied().zip(shapes).collect()
 }
