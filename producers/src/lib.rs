@@ -27,5 +27,5 @@ mod worker;
 
 pub use recipe::{BuildError, Built, Content, Failure, Recipe, StepRecord, Trust};
 pub use steps::Step;
-pub use tools::{Pin, PinFile, Pins, Release, Settings, Tool, ToolError, Toolbox, WheelSource};
+pub use tools::{Pin, Pins, Release, Settings, Tool, ToolError, Toolbox, WheelSource};
 pub use worker::serve_if_worker;

@@ -23,7 +23,7 @@ use error::Context;
 pub use error::ToolError;
 pub use pin::Pin;
 use pin::Wanted;
-pub use pins::{PinFile, Pins, Release};
+pub use pins::{Pins, Release};
 use progress::Progress;
 pub use settings::Settings;
 pub use tool::Tool;
@@ -66,7 +66,7 @@ impl Toolbox {
     pub fn new(settings: Settings) -> Result<Self, ToolError> {
         let root = std::path::absolute(&settings.cache).context("find", &settings.cache)?;
         Ok(Self {
-            pins: Pins::built_in().with(PinFile::load(&settings.pins)?),
+            pins: Pins::built_in().with(&settings.pins)?,
             cache: Cache::new(root),
             progress: Progress::new(settings.quiet),
             ready: Mutex::default(),
@@ -130,7 +130,7 @@ impl Toolbox {
         Ok(path)
     }
 
-    /// Makes the pin of a wheel, and puts the wheel in the cache. [`PinFile::add`] records it.
+    /// Makes the pin of a wheel, and puts the wheel in the cache. [`Pins::record`] records it.
     pub fn take_in(&self, source: &WheelSource) -> Result<Pin, ToolError> {
         let incoming = self.cache.incoming().claim(&self.progress)?;
         let folder = incoming.folder();

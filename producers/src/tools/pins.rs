@@ -6,6 +6,7 @@ use std::{fs, iter};
 
 use serde::{Deserialize, Serialize};
 
+use super::cache::create_parent;
 use super::error::{Context, ToolError};
 use super::{Pin, Tool};
 
@@ -37,11 +38,11 @@ impl Pins {
     }
 
     /// Adds a user's pins. They may complete a release, but never give it another wheel.
-    pub(super) fn with(mut self, file: PinFile) -> Self {
-        for entry in file.entries {
+    pub(super) fn with(mut self, file: &Path) -> Result<Self, ToolError> {
+        for entry in load(file)? {
             let _ = merge(&mut self.0, entry);
         }
-        self
+        Ok(self)
     }
 
     /// A tool's releases, oldest first.
@@ -67,64 +68,40 @@ impl Pins {
                 pinned: self.versions(tool),
             })
     }
-}
 
-/// A file of pins that can be added to: the checkout's, or the user's own.
-#[derive(Debug)]
-pub struct PinFile {
-    path: PathBuf,
-    entries: Vec<Entry>,
-}
-
-impl PinFile {
     /// The `producers/pins.json` of the checkout that holds `folder`, if there is one.
-    pub fn of_checkout(folder: &Path) -> Option<PathBuf> {
+    pub fn file_of_checkout(folder: &Path) -> Option<PathBuf> {
         (folder.ancestors().map(|root| root.join("producers")))
             .find(|producers| producers.join("nvfatbin-sys").is_dir())
             .map(|producers| producers.join("pins.json"))
     }
 
-    /// Reads the file. One that does not exist is empty.
-    pub fn load(path: &Path) -> Result<Self, ToolError> {
-        let entries = match fs::read_to_string(path) {
-            Err(error) if is_absence(&error) => Vec::new(),
-            text => parse(&text.context("read", path)?).map_err(|reason| {
-                let path = path.to_owned();
-                ToolError::BadPinFile { path, reason }
-            })?,
-        };
-        let path = path.to_owned();
-        Ok(Self { path, entries })
-    }
-
-    /// Records a tool's wheel, and for nvcc the wheels that complete its tree. Returns the releases
-    /// that they hold. A release that is already pinned to other bytes is an error.
-    pub fn add(&mut self, pin: Pin, with: Vec<Pin>) -> Result<Vec<Release>, ToolError> {
+    /// Adds a tool's wheel to a file of pins, with the wheels that complete nvcc's tree, and returns
+    /// the releases that they hold. A release that is already pinned to other bytes is an error.
+    pub fn record(file: &Path, pin: &Pin, with: &[Pin]) -> Result<Vec<Release>, ToolError> {
         let entry = Entry {
-            pin,
+            pin: pin.clone(),
             on_demand: false,
-            with,
+            with: with.to_vec(),
         };
         let releases: Vec<_> = Tool::ALL.iter().filter_map(|&t| entry.release(t)).collect();
-        let fault = |reason| Err(ToolError::bad_wheel(&entry.pin.file, reason));
+        let fault = |reason| Err(ToolError::bad_wheel(&pin.file, reason));
         if releases.is_empty() {
             return fault("its package holds none of the tools");
-        } else if !entry.with.is_empty() && entry.release(Tool::Nvcc).is_none() {
+        } else if !with.is_empty() && entry.release(Tool::Nvcc).is_none() {
             return fault("only nvcc is made of several wheels");
         }
-        merge(&mut Pins::built_in().0, entry.clone())?;
-        merge(&mut self.entries, entry)?;
-        Ok(releases)
-    }
+        merge(&mut Self::built_in().0, entry.clone())?;
 
-    /// Replaces the file, whole or not at all.
-    pub fn save(mut self) -> Result<(), ToolError> {
-        (self.entries).sort_by_cached_key(|e| (e.pin.package.clone(), version_key(&e.pin.version)));
-        let stored = Stored {
-            schema: SCHEMA,
-            wheels: self.entries,
-        };
-        write_whole(&self.path, &stored).context("write", &self.path)
+        let file = &std::path::absolute(file).context("find", file)?;
+        create_parent(file)?;
+        let _turn = lock_folder_of(file);
+        let mut wheels = load(file)?;
+        merge(&mut wheels, entry)?;
+        wheels.sort_by_cached_key(|e| (e.pin.package.clone(), version_key(&e.pin.version)));
+        let schema = SCHEMA;
+        write_whole(file, &Stored { schema, wheels }).context("write", file)?;
+        Ok(releases)
     }
 }
 
@@ -161,6 +138,17 @@ impl Entry {
             pins: iter::once(&self.pin).chain(others).cloned().collect(),
             on_demand: self.on_demand,
         })
+    }
+}
+
+/// A file that does not exist is empty.
+fn load(file: &Path) -> Result<Vec<Entry>, ToolError> {
+    match fs::read_to_string(file) {
+        Err(error) if is_absence(&error) => Ok(Vec::new()),
+        text => parse(&text.context("read", file)?).map_err(|reason| {
+            let path = file.to_owned();
+            ToolError::BadPinFile { path, reason }
+        }),
     }
 }
 
@@ -214,13 +202,17 @@ fn is_absence(error: &io::Error) -> bool {
     matches!(error.kind(), NotFound | NotADirectory)
 }
 
+/// Keeps two runs from losing each other's pin, where the system can lock a folder.
+fn lock_folder_of(file: &Path) -> Option<fs::File> {
+    let folder = fs::File::open(file.parent()?).ok()?;
+    folder.lock().ok().map(|()| folder)
+}
+
 fn write_whole(path: &Path, value: &impl Serialize) -> io::Result<()> {
-    let path = std::path::absolute(path)?;
     let folder = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
-    fs::create_dir_all(folder)?;
     let mut file = tempfile::Builder::new().make_in(folder, |new| fs::File::create_new(new))?;
     writeln!(file, "{}", serde_json::to_string_pretty(value)?)?;
-    file.persist(&path)?;
+    file.persist(path)?;
     Ok(())
 }
 
