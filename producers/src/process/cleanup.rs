@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 use std::sync::{Mutex, MutexGuard, Once, PoisonError};
-use std::{fs, io, mem};
+use std::time::Duration;
+use std::{fs, io, mem, thread};
 
 use super::platform;
 
@@ -41,7 +42,14 @@ pub(super) struct Group {
 impl Group {
     pub fn spawn(command: &mut Command) -> io::Result<Self> {
         let mut live = live();
-        let leader = command.spawn()?;
+        let leader = match command.spawn() {
+            // A program just unpacked stays open for writing in any child that is between fork and exec.
+            Err(error) if error.kind() == io::ErrorKind::ExecutableFileBusy => {
+                thread::sleep(Duration::from_millis(250));
+                command.spawn()
+            }
+            other => other,
+        }?;
         live.groups.push(leader.id());
         Ok(Self { leader })
     }
