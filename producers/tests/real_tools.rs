@@ -25,7 +25,8 @@ fn main() -> std::process::ExitCode {
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
 }
 
-const PTX: &str = ".version 8.8\n.target sm_80\n.address_size 64\n.visible .entry kernel() { ret; }\n";
+const PTX: &str =
+    ".version 8.8\n.target sm_80\n.address_size 64\n.visible .entry kernel() { ret; }\n";
 
 fn build_with(toolbox: &Toolbox, files: Value, steps: Value) -> Result<Vec<u8>, BuildError> {
     let recipe: Recipe = serde_json::from_value(json!({"files": files, "steps": steps})).unwrap();
@@ -55,8 +56,15 @@ fn pack(packer: &str, version: &str, entry: Value) -> Value {
 
 fn nvfatbin_and_fatbinary_make_the_known_seed() {
     for packer in ["nvfatbin", "fatbinary"] {
-        let step = pack(packer, "13.4.92", json!({"ptx": "k.ptx", "arch": 80, "id": "kernel"}));
-        assert_eq!(digest(build(json!({"k.ptx": PTX}), json!([step]))), "2f73171231020ade");
+        let step = pack(
+            packer,
+            "13.4.92",
+            json!({"ptx": "k.ptx", "arch": 80, "id": "kernel"}),
+        );
+        assert_eq!(
+            digest(build(json!({"k.ptx": PTX}), json!([step]))),
+            "2f73171231020ade"
+        );
     }
 }
 
@@ -72,8 +80,14 @@ fn ptxas_makes_the_known_cubin() {
 
 fn a_librarys_refusal_has_its_words() {
     for (entry, words) in [
-        (json!({"ptx": "k.ptx", "arch": "sm_80"}), "nvFatbinAddPTX returned 9: "),
-        (json!({"tile_ir": "k.ptx"}), "this version has no nvFatbinAddTileIR"),
+        (
+            json!({"ptx": "k.ptx", "arch": "sm_80"}),
+            "nvFatbinAddPTX returned 9: ",
+        ),
+        (
+            json!({"tile_ir": "k.ptx"}),
+            "this version has no nvFatbinAddTileIR",
+        ),
     ] {
         let step = pack("nvfatbin", "12.9.82", entry);
         let message = refusal(build(json!({"k.ptx": PTX}), json!([step])));
@@ -82,9 +96,17 @@ fn a_librarys_refusal_has_its_words() {
 }
 
 fn a_librarys_crash_stays_in_the_worker() {
-    let wild_e_shoff = json!({"input": "k.cubin", "at": 40, "write": {"u64": 1_u64 << 46}, "output": "k.cubin"});
-    let add = pack("nvfatbin", "13.4.92", json!({"cubin": "k.cubin", "arch": 100}));
-    let result = build(json!({"k.ptx": PTX}), json!([ptxas("sm_100"), {"patch": wild_e_shoff}, add]));
+    let wild_e_shoff =
+        json!({"input": "k.cubin", "at": 40, "write": {"u64": 1_u64 << 46}, "output": "k.cubin"});
+    let add = pack(
+        "nvfatbin",
+        "13.4.92",
+        json!({"cubin": "k.cubin", "arch": 100}),
+    );
+    let result = build(
+        json!({"k.ptx": PTX}),
+        json!([ptxas("sm_100"), {"patch": wild_e_shoff}, add]),
+    );
     assert!(matches!(result, Err(BuildError::Crashed(_))), "{result:?}");
 }
 

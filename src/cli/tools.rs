@@ -163,11 +163,14 @@ fn pin(toolbox: &Toolbox, args: &PinArgs, json: bool) -> anyhow::Result<()> {
 
     let own = &toolbox.settings().pins;
     let here = env::current_dir().context("cannot find the current folder")?;
-    let in_checkout = Pins::file_of_checkout(&here).filter(|_| env::var_os("FATCONF_PINS").is_none());
+    let in_checkout =
+        Pins::file_of_checkout(&here).filter(|_| env::var_os("FATCONF_PINS").is_none());
     let file = (args.pins.as_ref().or(in_checkout.as_ref())).unwrap_or(own);
     let releases = Pins::record(file, &wheel, &others)?;
     if json {
-        return Ok(print_json(&serde_json::json!({"file": file, "releases": releases}))?);
+        return Ok(print_json(
+            &serde_json::json!({"file": file, "releases": releases}),
+        )?);
     }
     let mut out = stdout();
     let tools: Vec<_> = releases.iter().map(|release| release.tool.name()).collect();

@@ -15,7 +15,14 @@ pub fn run(args: Args) -> anyhow::Result<bool> {
     use anyhow::Context;
 
     let status = crate::workspace::cargo()
-        .args(["run", "--quiet", "--package", "xtask", "--features", "bindgen"])
+        .args([
+            "run",
+            "--quiet",
+            "--package",
+            "xtask",
+            "--features",
+            "bindgen",
+        ])
         .args(["--", "bindings"])
         .args(args.check.then_some("--check"))
         .status()

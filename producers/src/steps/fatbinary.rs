@@ -23,7 +23,7 @@ pub struct Fatbinary {
 }
 
 impl Fatbinary {
-    /// The options that all entries share, and what the first entry says for each.
+    /// What the program takes once for all entries, with the option that gives it.
     fn shared(entry: &Entry) -> [(&'static str, &Text); 2] {
         [("--ident", &entry.id), ("--cmdline", &entry.options)]
     }

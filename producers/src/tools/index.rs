@@ -7,7 +7,8 @@ use std::thread;
 
 use ureq::http::{Response, StatusCode};
 use ureq::tls::{RootCerts, TlsConfig};
-use ureq::{Agent, Body, ResponseExt};
+use ureq::typestate::WithoutBody;
+use ureq::{Agent, Body, RequestBuilder, ResponseExt};
 
 use super::error::{Context, ToolError};
 use super::links::{self, Link};
@@ -77,8 +78,17 @@ impl<'a> Client<'a> {
         }
     }
 
+    /// A proxy from the environment could not reach a server on this machine.
+    fn get(&self, url: &str) -> RequestBuilder<WithoutBody> {
+        let request = self.agent.get(url);
+        match request.uri_ref().and_then(|uri| uri.host()) {
+            Some("localhost" | "127.0.0.1" | "[::1]") => request.config().proxy(None).build(),
+            _ => request,
+        }
+    }
+
     fn links(&self, page: &str) -> Result<Vec<Link>, Fault> {
-        let mut response = match self.agent.get(page).header("Accept", PAGE_TYPES).call() {
+        let mut response = match self.get(page).header("Accept", PAGE_TYPES).call() {
             Err(ureq::Error::StatusCode(404 | 410)) => return Ok(Vec::new()),
             response => response?,
         };
@@ -90,7 +100,7 @@ impl<'a> Client<'a> {
 
     fn save(&self, url: &str, path: &Path) -> Result<(), Fault> {
         // A wheel is compressed already, and the bar needs its true length.
-        let request = self.agent.get(url).header("Accept-Encoding", "identity");
+        let request = self.get(url).header("Accept-Encoding", "identity");
         let mut response = request.call()?;
         let bar = (self.progress).bar(&self.label, response.body().content_length());
         let mut file = bar.wrap_write(File::create(path)?);

@@ -71,7 +71,10 @@ fn runs_at_once_all_get_the_whole_tool() {
 #[test]
 fn an_unpinned_version_lists_the_pinned_ones() {
     let result = Machine::new().toolbox().fetch(Tool::Cuobjdump, "1.0");
-    assert_says(result, "cuobjdump 1.0 is not pinned (pinned: 13.4.92, 13.5.76");
+    assert_says(
+        result,
+        "cuobjdump 1.0 is not pinned (pinned: 13.4.92, 13.5.76",
+    );
 }
 
 #[test]
@@ -90,7 +93,10 @@ fn a_wheel_is_taken_in_from_a_file_or_by_name() {
     let mut machine = Machine::new();
     let path = machine.stock(&machine.wheel.clone());
     let (package, version) = ("NVIDIA_cuda.nvcc".into(), VERSION.into());
-    for source in [WheelSource::File(path), WheelSource::Named { package, version }] {
+    for source in [
+        WheelSource::File(path),
+        WheelSource::Named { package, version },
+    ] {
         assert_eq!(machine.toolbox().take_in(&source).unwrap(), machine.pin);
     }
     assert_eq!(machine.cached_files(), [FILE]);

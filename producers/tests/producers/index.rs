@@ -41,7 +41,9 @@ fn ok(body: impl AsRef<[u8]>) -> Vec<u8> {
 }
 
 fn html_page() -> Vec<u8> {
-    ok(format!(r#"<a href="x.whl">x</a><a href="../../f/{FILE}#sha256=0">y</a>"#))
+    ok(format!(
+        r#"<a href="x.whl">x</a><a href="../../f/{FILE}#sha256=0">y</a>"#
+    ))
 }
 
 fn cut(wheel: &[u8]) -> Vec<u8> {
@@ -87,7 +89,10 @@ fn passing_faults_are_tried_again() {
 fn a_download_that_is_always_cut_leaves_nothing() {
     let mut machine = Machine::new();
     let cut = cut(&machine.wheel);
-    serve(&mut machine, vec![html_page(), cut.clone(), cut.clone(), cut]);
+    serve(
+        &mut machine,
+        vec![html_page(), cut.clone(), cut.clone(), cut],
+    );
     machine.assert_fails_cleanly("cut short (3 attempts)");
 }
 

@@ -41,9 +41,18 @@ fn patch_finds_its_place() {
     for (fields, expected) in [
         (json!({"at": 1, "was": "b", "write": "X"}), "aXcabc"),
         (json!({"at": -1, "write": {"u8": 0x58}}), "abcabX"),
-        (json!({"at": {"find": "ca", "offset": -1}, "write": "X"}), "aXcabc"),
-        (json!({"at": {"find": "b", "nth": 2}, "write": "X"}), "abcaXc"),
-        (json!({"at": {"find": "b", "nth": -2}, "write": "X"}), "aXcabc"),
+        (
+            json!({"at": {"find": "ca", "offset": -1}, "write": "X"}),
+            "aXcabc",
+        ),
+        (
+            json!({"at": {"find": "b", "nth": 2}, "write": "X"}),
+            "abcaXc",
+        ),
+        (
+            json!({"at": {"find": "b", "nth": -2}, "write": "X"}),
+            "aXcabc",
+        ),
         (json!({"at": 6, "write": "X", "replace": 0}), "abcabcX"),
         (json!({"at": 1, "write": "", "replace": 4}), "ac"),
     ] {
@@ -54,12 +63,24 @@ fn patch_finds_its_place() {
 #[test]
 fn patch_never_guesses() {
     for (fields, words) in [
-        (json!({"at": 0, "was": "b", "write": "X"}), "offset 0 holds `61`, not `62`"),
-        (json!({"at": {"find": "b"}, "write": "X"}), "occurs 2 times: give `nth`"),
-        (json!({"at": {"find": "z"}, "write": "X"}), "`7a` occurs 0 times"),
+        (
+            json!({"at": 0, "was": "b", "write": "X"}),
+            "offset 0 holds `61`, not `62`",
+        ),
+        (
+            json!({"at": {"find": "b"}, "write": "X"}),
+            "occurs 2 times: give `nth`",
+        ),
+        (
+            json!({"at": {"find": "z"}, "write": "X"}),
+            "`7a` occurs 0 times",
+        ),
         (json!({"at": -7, "write": "X"}), "offset -1 is outside"),
         (json!({"at": 5, "write": "XX"}), "run past the 6-byte file"),
-        (json!({"at": {"section": ".a"}, "write": "X"}), "not sound ELF"),
+        (
+            json!({"at": {"section": ".a"}, "write": "X"}),
+            "not sound ELF",
+        ),
     ] {
         assert_says(patch(fields), words);
     }
@@ -86,7 +107,10 @@ fn host_files_hold_their_sections() {
         let fields = json!({"machine": "aarch64", "sections": sections()});
         let bytes = build(&[step(name, fields)]).unwrap();
         let file = object::File::parse(&*bytes).unwrap();
-        assert_eq!((file.format(), file.architecture()), (format, Architecture::Aarch64));
+        assert_eq!(
+            (file.format(), file.architecture()),
+            (format, Architecture::Aarch64)
+        );
         assert_eq!(file.section_by_name(".a").unwrap().data(), Ok(&b"xyz"[..]));
         let section = file.section_by_name(long_name).unwrap();
         assert_eq!(section.data(), Ok(&b"abcabc"[..]));
@@ -109,11 +133,17 @@ fn patch_reaches_a_sections_data_and_header() {
     let bytes = build(&[
         step("elf", json!({"type": "object", "sections": sections()})),
         edit(json!({"section": ".nv_fatbin", "offset": -3}), json!("X")),
-        edit(json!({"section_header": ".nv_fatbin", "offset": 32}), json!({"u64": 4})),
+        edit(
+            json!({"section_header": ".nv_fatbin", "offset": 32}),
+            json!({"u64": 4}),
+        ),
     ]);
     let bytes = bytes.unwrap();
     let file = object::File::parse(&*bytes).unwrap();
-    assert_eq!(file.section_by_name(".nv_fatbin").unwrap().data(), Ok(&b"abcX"[..]));
+    assert_eq!(
+        file.section_by_name(".nv_fatbin").unwrap().data(),
+        Ok(&b"abcX"[..])
+    );
 }
 
 const LONG_NAME: &str = "folder/a long member name.o";
@@ -135,7 +165,13 @@ fn archives_hold_their_members() {
             .map(|member| (member.name(), member.data(&*bytes).unwrap()))
             .collect();
         assert_eq!(archive.kind(), kind);
-        assert_eq!(read, [(&b"odd"[..], &b"xyz"[..]), (LONG_NAME.as_bytes(), b"abcabc")]);
+        assert_eq!(
+            read,
+            [
+                (&b"odd"[..], &b"xyz"[..]),
+                (LONG_NAME.as_bytes(), b"abcabc")
+            ]
+        );
     }
 }
 
@@ -155,6 +191,9 @@ fn a_zstd_frame_states_its_size_unless_told_not_to() {
     for (omit_size, size) in [(false, Some(6)), (true, None)] {
         let frame = build(&[step("zstd", json!({"input": "in", "omit_size": omit_size}))]).unwrap();
         assert_eq!(zstd::decode_all(&*frame).unwrap(), b"abcabc");
-        assert_eq!(zstd::zstd_safe::get_frame_content_size(&frame).ok(), Some(size));
+        assert_eq!(
+            zstd::zstd_safe::get_frame_content_size(&frame).ok(),
+            Some(size)
+        );
     }
 }

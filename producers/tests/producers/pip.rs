@@ -7,7 +7,12 @@ use crate::support::{FILE, Machine};
 
 fn script(machine: &Machine, body: &str) -> Vec<OsString> {
     let body = format!("cd \"$0\"; for dest; do :; done; {body}");
-    vec!["sh".into(), "-c".into(), body.into(), machine.home.path().into()]
+    vec![
+        "sh".into(),
+        "-c".into(),
+        body.into(),
+        machine.home.path().into(),
+    ]
 }
 
 /// Records its arguments and requirements, and delivers `bytes` as the wheel.
@@ -34,10 +39,16 @@ fn the_first_pip_that_exists_is_asked_for_exactly_the_pinned_wheel() {
         delivering(&machine, FILE, &machine.wheel),
     ];
     machine.assert_fetches();
-    let hash = format!("nvidia-cuda-nvcc==99.0.1 --hash=sha256:{}", machine.pin.sha256);
+    let hash = format!(
+        "nvidia-cuda-nvcc==99.0.1 --hash=sha256:{}",
+        machine.pin.sha256
+    );
     let tags = "--platform manylinux1_x86_64 --platform manylinux_2_5_x86_64 --python-version 3 ";
     let strict = "download --no-deps --only-binary=:all:";
-    assert_asked(&machine, &[strict, "--require-hashes", tags, "--abi none", &hash]);
+    assert_asked(
+        &machine,
+        &[strict, "--require-hashes", tags, "--abi none", &hash],
+    );
 }
 
 #[test]
@@ -55,9 +66,15 @@ fn a_wheel_of_another_platform_can_be_fetched() {
 fn a_pip_that_goes_wrong_leaves_nothing() {
     let mut machine = Machine::new();
     for (pip, words) in [
-        (script(&machine, "echo 'ERROR: no match' >&2; exit 1"), "status 1\nERROR: no match"),
+        (
+            script(&machine, "echo 'ERROR: no match' >&2; exit 1"),
+            "status 1\nERROR: no match",
+        ),
         (script(&machine, "true"), "saved no such file"),
-        (delivering(&machine, FILE, b"other"), "from pip does not match its pin"),
+        (
+            delivering(&machine, FILE, b"other"),
+            "from pip does not match its pin",
+        ),
     ] {
         machine.settings.pip = vec![pip];
         machine.assert_fails_cleanly(words);

@@ -16,7 +16,10 @@ fn sh(script: &str, limits: Limits) -> Finished {
 fn status_and_both_streams_are_kept() {
     let finished = sh("cat; echo out; echo err >&2; exit 3", Limits::new(AMPLE));
     assert_eq!(finished.ending, Ending::Exited(3));
-    assert_eq!((&*finished.stdout, &*finished.stderr), (&b"out\n"[..], &b"err\n"[..]));
+    assert_eq!(
+        (&*finished.stdout, &*finished.stderr),
+        (&b"out\n"[..], &b"err\n"[..])
+    );
 }
 
 #[test]

@@ -15,13 +15,24 @@ fn ptxas(options: &[&str], input: &str, output: &str) -> Value {
 
 #[track_caller]
 fn assert_forbidden<T: std::fmt::Debug>(result: Result<T, BuildError>, words: &str) {
-    assert!(matches!(result, Err(BuildError::Forbidden { .. })), "{result:?}");
+    assert!(
+        matches!(result, Err(BuildError::Forbidden { .. })),
+        "{result:?}"
+    );
     assert_says(result, words);
 }
 
 #[test]
 fn allowed_options_pass_in_each_spelling() {
-    let options = ["-c", "-O3", "-O", "1", "--opt-level=2", "-m32", "-maxrregcount=32"];
+    let options = [
+        "-c",
+        "-O3",
+        "-O",
+        "1",
+        "--opt-level=2",
+        "-m32",
+        "-maxrregcount=32",
+    ];
     validate(ptxas(&options, "./k", "dir/a b.cubin"), Trust::Untrusted).unwrap();
 }
 
@@ -40,7 +51,10 @@ fn other_options_are_named() {
         &[""],
     ] {
         let result = validate(ptxas(options, "k", "out"), Trust::Trusted);
-        assert_forbidden(result, &format!("`{}` is not on the allow-list", options[0]));
+        assert_forbidden(
+            result,
+            &format!("`{}` is not on the allow-list", options[0]),
+        );
     }
 }
 
@@ -57,13 +71,26 @@ fn a_value_cannot_be_an_option_or_a_path() {
 #[test]
 fn forwarded_options_are_checked_too() {
     let options = ["-Xptxas", "-v,-optf=x"];
-    let step = json!({"nvcc": {"version": "1", "inputs": ["k"], "options": options, "output": "o"}});
+    let step =
+        json!({"nvcc": {"version": "1", "inputs": ["k"], "options": options, "output": "o"}});
     assert_forbidden(validate(step, Trust::Trusted), "`-optf=x`");
 }
 
 #[test]
 fn paths_stay_in_the_scratch_folder_wherever_they_stand() {
-    for name in ["../x", "/x", "a/../../x", "~/x", "-o", "./-o", "@x", "a,file=b", "a\\b", ".x", ""] {
+    for name in [
+        "../x",
+        "/x",
+        "a/../../x",
+        "~/x",
+        "-o",
+        "./-o",
+        "@x",
+        "a,file=b",
+        "a\\b",
+        ".x",
+        "",
+    ] {
         let concat = json!({"concat": {"parts": [], "output": "o"}});
         for recipe in [
             json!({"files": {name: ""}, "steps": [concat]}),
@@ -111,14 +138,29 @@ fn sizes_and_counts_are_limited() {
 
 #[test]
 fn mistakes_are_named() {
-    assert_says(validate(ptxas(&[], "j", "o"), Trust::Trusted), "step 1 (ptxas): `j` is neither");
-    assert_says(validate(ptxas(&[], "k", "k/o"), Trust::Trusted), "cannot both be files");
+    assert_says(
+        validate(ptxas(&[], "j", "o"), Trust::Trusted),
+        "step 1 (ptxas): `j` is neither",
+    );
+    assert_says(
+        validate(ptxas(&[], "k", "k/o"), Trust::Trusted),
+        "cannot both be files",
+    );
     for (step, words) in [
         (json!({"ptxsa": {}}), "unknown variant `ptxsa`"),
         (json!({"zstd": {"inptu": "k"}}), "unknown field `inptu`"),
-        (json!({"truncate": {"at": {"secton": "x"}}}), "unknown field `secton`"),
-        (json!({"concat": {"parts": {"hex": "00", "u8": 1}}}), "a piece has one key"),
+        (
+            json!({"truncate": {"at": {"secton": "x"}}}),
+            "unknown field `secton`",
+        ),
+        (
+            json!({"concat": {"parts": {"hex": "00", "u8": 1}}}),
+            "a piece has one key",
+        ),
     ] {
-        assert_says(serde_json::from_value::<Recipe>(json!({"steps": [step]})), words);
+        assert_says(
+            serde_json::from_value::<Recipe>(json!({"steps": [step]})),
+            words,
+        );
     }
 }

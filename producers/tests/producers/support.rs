@@ -14,7 +14,8 @@ use tempfile::TempDir;
 use zip::write::SimpleFileOptions;
 
 pub const VERSION: &str = "99.0.1";
-pub const FILE: &str = "nvidia_cuda_nvcc-99.0.1-py3-none-manylinux1_x86_64.manylinux_2_5_x86_64.whl";
+pub const FILE: &str =
+    "nvidia_cuda_nvcc-99.0.1-py3-none-manylinux1_x86_64.manylinux_2_5_x86_64.whl";
 pub const PTXAS: &str = "nvidia/cu99/bin/ptxas";
 
 pub struct Machine {

@@ -21,15 +21,24 @@ fn assemble(script: &str, time: Option<Duration>) -> Result<Built, BuildError> {
 #[test]
 fn a_tool_runs_beside_the_files_without_the_users_environment() {
     let built = assemble(r#"{ cat "$4"; echo "$@$CARGO$HOME"; } >"$6""#, None).unwrap();
-    assert_eq!(built.bytes(), b"source\n--gpu-name sm_80 -O0 a b.ptx --output-file out/k\n");
+    assert_eq!(
+        built.bytes(),
+        b"source\n--gpu-name sm_80 -O0 a b.ptx --output-file out/k\n"
+    );
     let line = built.steps[0].command_line().unwrap();
-    assert_eq!(line, "ptxas --gpu-name sm_80 -O0 'a b.ptx' --output-file out/k");
+    assert_eq!(
+        line,
+        "ptxas --gpu-name sm_80 -O0 'a b.ptx' --output-file out/k"
+    );
 }
 
 #[test]
 fn a_refusal_keeps_the_tools_words() {
     let error = assemble("echo 'too big' >&2; exit 255", None).unwrap_err();
-    assert_eq!(error.to_string(), "step 1 (ptxas): ptxas 99.0.1 refused: too big");
+    assert_eq!(
+        error.to_string(),
+        "step 1 (ptxas): ptxas 99.0.1 refused: too big"
+    );
     assert!(matches!(error, BuildError::Refused(failure) if failure.message == "too big"));
 }
 
