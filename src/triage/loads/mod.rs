@@ -24,7 +24,7 @@ use crate::report::{Kind, Location, Report, Target, named_enum};
 
 pub use driver::{Driver, ParseDriverError};
 pub use gpu::{Gpu, ParseGpuError};
-pub use module::{Modules, ModulesBuilder};
+pub use module::Modules;
 pub use tables::TABLES_DATE;
 
 /// The outcome for the declared code in a report. With no driver given, one that is new enough is

@@ -1,11 +1,13 @@
 //! Modules: the containers and bare payloads that a driver is handed, one at a time.
 
 use std::collections::BTreeSet;
+use std::ops::ControlFlow;
 
 use super::{Driver, Gpu, Outcome, Prediction, rules};
+use crate::analyser::{Options, Source};
 use crate::report::{
-    Code, CodeVersion, Compression, ElfType, Kind, Limitation, Location, Object, Report, Target,
-    TargetConsistency,
+    Code, CodeVersion, Compression, ElfType, Kind, Limitation, Location, Object, Report, Search,
+    Target, TargetConsistency,
 };
 
 const RELOCATABLE_SECTION: &str = "__nv_relfatbin";
@@ -21,12 +23,62 @@ pub struct Modules {
 }
 
 impl Modules {
+    /// Reads an input's modules, keeping little of each. `progress` hears of each object.
+    pub fn read(source: &Source, search: Search, mut progress: impl FnMut()) -> Self {
+        let options = Options {
+            search,
+            ..Options::default()
+        };
+        let mut modules = Vec::new();
+        let summary = source.stream(
+            &options,
+            |found| found.object,
+            |object| {
+                progress();
+                gather(&mut modules, &object);
+                ControlFlow::Continue(())
+            },
+        );
+        Self::new(modules, &summary.limitations)
+    }
+
     /// The declared modules of a report.
     pub fn of(report: &Report) -> Self {
-        let mut builder = ModulesBuilder::default();
         let declared = (report.objects.iter()).filter(|object| object.entry.location.declared);
-        declared.for_each(|object| builder.add(object));
-        builder.finish(&report.limitations)
+        Self::of_objects(declared, &report.limitations)
+    }
+
+    pub(super) fn of_objects<'a>(
+        objects: impl IntoIterator<Item = &'a Object>,
+        limitations: &[Limitation],
+    ) -> Self {
+        let mut modules = Vec::new();
+        for object in objects {
+            gather(&mut modules, object);
+        }
+        Self::new(modules, limitations)
+    }
+
+    fn new(mut modules: Vec<Module>, limitations: &[Limitation]) -> Self {
+        let found = modules.len();
+        let mut unread = limitations.to_vec();
+        unread.retain(|damage| !mark_damaged(&mut modules, damage));
+
+        (modules.chunk_by_mut(Module::shares_file_with)).for_each(note_linker_inputs);
+        modules.retain(|module| !module.linked_into_another);
+        if !modules.iter().all(Module::is_empty) {
+            modules.retain(|module| !module.is_empty());
+        }
+        Self {
+            skipped: found - modules.len(),
+            loaded: modules,
+            unread,
+        }
+    }
+
+    /// Whether there is neither GPU code nor damage that could hide some.
+    pub fn is_empty(&self) -> bool {
+        self.loaded.is_empty() && self.unread.is_empty()
     }
 
     /// What happens on this GPU. With no driver given, one that is new enough is assumed.
@@ -48,41 +100,14 @@ impl Modules {
     }
 }
 
-/// Gathers modules from a stream of objects, keeping little of each.
-#[derive(Clone, Debug, Default)]
-pub struct ModulesBuilder {
-    modules: Vec<Module>,
-}
-
-impl ModulesBuilder {
-    /// Takes the next object, in file order.
-    pub fn add(&mut self, object: &Object) {
-        let location = &object.entry.location;
-        match self.modules.last_mut() {
-            Some(last) if location.container.is_some_and(|c| last.is_container(c)) => {
-                last.add(object);
-            }
-            _ => self.modules.push(Module::starting_with(object)),
+/// Adds an object to its container's module, or starts a new one.
+fn gather(modules: &mut Vec<Module>, object: &Object) {
+    let container = object.entry.location.container;
+    match modules.last_mut() {
+        Some(last) if container.is_some() && last.location.container == container => {
+            last.add(object);
         }
-    }
-
-    /// Takes the limitations that belong to no object.
-    pub fn finish(mut self, limitations: &[Limitation]) -> Modules {
-        let found = self.modules.len();
-        let mut unread = limitations.to_vec();
-        unread.retain(|damage| !mark_damaged(&mut self.modules, damage));
-
-        let files = self.modules.chunk_by_mut(Module::shares_file_with);
-        files.for_each(note_linker_inputs);
-        self.modules.retain(|module| !module.linked_into_another);
-        if !self.modules.iter().all(Module::is_empty) {
-            self.modules.retain(|module| !module.is_empty());
-        }
-        Modules {
-            skipped: found - self.modules.len(),
-            loaded: self.modules,
-            unread,
-        }
+        _ => modules.push(Module::starting_with(object)),
     }
 }
 
@@ -92,8 +117,13 @@ fn mark_damaged(modules: &mut [Module], damage: &Limitation) -> bool {
         return false;
     }
     let mut marked = false;
-    // A limitation does not name its member, so in an archive it may be in any of them.
-    for file in modules.chunk_by_mut(Module::shares_file_with) {
+    // Only the message names the member. An archive can hold several of one name.
+    let files = modules.chunk_by_mut(Module::shares_file_with);
+    for file in files.filter(|f| {
+        damage
+            .message
+            .starts_with(&f[0].location.members.join(": "))
+    }) {
         let starts_before = |m: &&mut Module| {
             m.location.offset <= damage.offset.saturating_add(CONTAINER_HEADER_BYTES)
         };
@@ -155,10 +185,6 @@ impl Module {
         self.kernels.extend(names.cloned());
     }
 
-    fn is_container(&self, index: u64) -> bool {
-        self.location.container == Some(index)
-    }
-
     fn shares_file_with(&self, other: &Self) -> bool {
         self.location.members == other.location.members
     }
@@ -213,17 +239,20 @@ impl Candidate {
     }
 
     pub(super) fn describe(&self) -> String {
-        let kind = match self.kind {
+        match self.target {
+            Some(target) => format!("{target} {}", self.kind_name()),
+            None => self.kind_name().to_owned(),
+        }
+    }
+
+    pub(super) fn kind_name(&self) -> &'static str {
+        match self.kind {
             Kind::Cubin => "cubin",
             Kind::Ptx => "PTX",
             Kind::RelocatablePtx => "relocatable PTX",
             Kind::LtoIr => "LTO-IR",
             Kind::TileIr => "Tile IR",
             Kind::Unknown => "entry of unknown kind",
-        };
-        match self.target {
-            Some(target) => format!("{target} {kind}"),
-            None => kind.to_owned(),
         }
     }
 }

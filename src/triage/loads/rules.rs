@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 
 use super::fit::Fit;
 use super::module::{Candidate, Module};
@@ -171,9 +171,10 @@ impl<'a> Load<'a> {
         let ruling = match unconfirmed.or_else(relinked) {
             Some(reason) => Ruling::unknown(reason),
             None => {
-                let names: IndexSet<_> = self.module.entries.iter().map(|e| e.describe()).collect();
-                let names = Vec::from_iter(names).join(", ");
-                let reason = format!("no entry suits {gpu}: there is only {names}");
+                let reason = format!(
+                    "nothing suits {gpu}: the module has only {}",
+                    self.inventory()
+                );
                 Ruling::fails(Some(LoadError::NoBinaryForGpu), reason)
             }
         };
@@ -181,6 +182,18 @@ impl<'a> Load<'a> {
             remedy: Some(format!("rebuild with {}", gencode(gpu))),
             ..ruling
         }
+    }
+
+    /// Such as "cubin for sm_80, sm_90 and PTX for sm_90".
+    fn inventory(&self) -> String {
+        let mut kinds: IndexMap<_, IndexSet<_>> = IndexMap::new();
+        for entry in &self.module.entries {
+            let targets = kinds.entry(entry.kind_name()).or_default();
+            targets.extend(entry.target.map(|target| target.to_string()));
+        }
+        let lists = (kinds.into_iter())
+            .map(|(kind, targets)| format!("{kind} for {}", Vec::from_iter(targets).join(", ")));
+        Vec::from_iter(lists).join(" and ")
     }
 
     fn obstacle(&self, entry: &Candidate) -> Option<Obstacle> {

@@ -87,9 +87,7 @@ fn in_container(index: u64, mut object: Object) -> Object {
 }
 
 fn modules(objects: &[Object], limitations: &[Limitation]) -> Modules {
-    let mut builder = ModulesBuilder::default();
-    objects.iter().for_each(|object| builder.add(object));
-    builder.finish(limitations)
+    Modules::of_objects(objects, limitations)
 }
 
 /// The verdict and error for a question such as `8.6` or `8.6 550`.

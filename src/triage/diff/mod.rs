@@ -1,0 +1,140 @@
+//! What changed in the GPU code between two files.
+//!
+//! Code is compared, and how it is packed is not: codecs, order, container numbers and member
+//! names make no difference, and neither does the object that an unchanged kernel lives in.
+
+mod change;
+mod kernels;
+mod pairing;
+mod ptx;
+mod side;
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+use crate::analyser::Source;
+use crate::report::{Code, Coverage, Input, Kind, Location, Search, Target, named_enum};
+use pairing::Pair;
+use side::{Item, Side};
+
+pub use change::{Aspect, Change};
+pub use kernels::{KernelCounts, KernelDiff};
+
+/// The differences between two inputs.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Diff {
+    /// Whether no difference was found, and none can hide in bytes that were not compared.
+    pub same: bool,
+    /// Whether both inputs were understood in full. If not, kernels may have changed unnamed.
+    pub complete: bool,
+    /// The first input.
+    pub old: Version,
+    /// The second input.
+    pub new: Version,
+    /// The objects that differ.
+    pub objects: Vec<ObjectDiff>,
+    /// How many objects do not.
+    pub unchanged_objects: usize,
+    /// How many kernels differ, and how many do not.
+    pub kernels: KernelCounts,
+    /// Whether the files differ and have damage outside their objects, which cannot be compared.
+    pub uncompared_bytes: bool,
+}
+
+/// One of the two inputs.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Version {
+    /// The file.
+    pub input: Input,
+    /// How much of it was understood.
+    pub coverage: Coverage,
+    /// How many limitations it has of each kind.
+    pub limitations: BTreeMap<Code, usize>,
+}
+
+/// An object that was added, removed or changed.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct ObjectDiff {
+    /// What became of it.
+    pub status: Status,
+    /// What its payload is.
+    pub kind: Kind,
+    /// Its architecture: the new one, if that changed.
+    pub target: Option<Target>,
+    /// Its place in the first input.
+    pub old: Option<Location>,
+    /// Its place in the second input.
+    pub new: Option<Location>,
+    /// What changed in the object as a whole.
+    pub changes: Vec<Change>,
+    /// Its kernels that differ. Unchanged ones are left out, even if they moved.
+    pub kernels: Vec<KernelDiff>,
+}
+
+named_enum! {
+    /// What became of an object or a kernel.
+    Status {
+        /// Only the second input has it.
+        Added = "added",
+        /// Only the first input has it.
+        Removed = "removed",
+        /// Both have it, and they differ.
+        Changed = "changed",
+    }
+}
+
+impl Diff {
+    /// Compares two inputs. Of their code, only digests are kept. `progress` hears of each object.
+    pub fn between(old: &Source, new: &Source, search: Search, mut progress: impl FnMut()) -> Self {
+        let [before, after] = [old, new].map(|source| Side::read(source, search, &mut progress));
+        let mut objects = Vec::new();
+        let mut kernels = KernelCounts::default();
+        let mut unchanged_objects = 0;
+        for pairs in pairing::pair(&before.items, &after.items) {
+            let kernel_diffs = kernels::compare(&pairs, &mut kernels);
+            for (pair, kernel_diffs) in pairs.into_iter().zip(kernel_diffs) {
+                match ObjectDiff::of(pair, kernel_diffs) {
+                    Some(object) => objects.push(object),
+                    None => unchanged_objects += 1,
+                }
+            }
+        }
+        let uncompared_bytes = (before.has_stray_damage || after.has_stray_damage)
+            && old.input(true).sha256 != new.input(true).sha256;
+        Self {
+            same: objects.is_empty() && !uncompared_bytes,
+            complete: before.version.coverage.is_complete() && after.version.coverage.is_complete(),
+            old: before.version,
+            new: after.version,
+            objects,
+            unchanged_objects,
+            kernels,
+            uncompared_bytes,
+        }
+    }
+}
+
+impl ObjectDiff {
+    fn of(pair: Pair<'_>, kernels: Vec<KernelDiff>) -> Option<Self> {
+        let (status, item, changes) = match pair {
+            Pair::Added(new) => (Status::Added, new, Vec::new()),
+            Pair::Removed(old) => (Status::Removed, old, Vec::new()),
+            Pair::Both(old, new) if old.facts == new.facts && kernels.is_empty() => return None,
+            Pair::Both(old, new) => (Status::Changed, new, change::of_object(old, new)),
+        };
+        let location = |item: &Item| item.location.clone();
+        Some(Self {
+            status,
+            kind: item.kind,
+            target: item.facts.target,
+            old: pair.before().map(location),
+            new: pair.after().map(location),
+            changes,
+            kernels,
+        })
+    }
+}
