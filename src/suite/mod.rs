@@ -1,4 +1,61 @@
 //! Cases, the corpus, comparison and subjects.
+//!
+//! A [`case::Case`] says how to build fixtures and what they hold. A [`corpus::Corpus`] keeps the
+//! fixtures with cuobjdump's recordings. The [`gate`] holds the analyser to both, and a
+//! [`run::Run`] scores any other reader on them.
 
+pub mod case;
 pub mod check;
+pub mod controls;
+pub mod corpus;
+mod error;
+pub mod field;
+mod files;
+pub mod gate;
+pub mod judge;
+pub mod limits;
 pub mod oracle;
+mod recorder;
+pub mod run;
+mod shape;
+pub mod subject;
+mod yaml;
+
+use std::num::NonZeroUsize;
+use std::sync::LazyLock;
+
+use sha2::{Digest, Sha256};
+
+pub use error::Error;
+pub use files::write_whole;
+pub use yaml::YamlError;
+
+use crate::analyser::{self, Options, Source};
+use crate::report::Report;
+use shape::Shape;
+
+static REPORT_SHAPE: LazyLock<Shape> = LazyLock::new(Shape::of::<Report>);
+
+/// The analyser's full report on some bytes. It takes one thread, as fixtures run in parallel.
+pub(crate) fn analyse(name: &str, bytes: &[u8]) -> Result<Report, analyser::Error> {
+    let options = Options {
+        digests: true,
+        jobs: Some(NonZeroUsize::MIN),
+        ..Options::default()
+    };
+    Ok(Source::from_bytes(name, bytes.to_vec())?.inspect(&options))
+}
+
+pub(crate) fn sha256(bytes: &[u8]) -> String {
+    hex::encode(Sha256::digest(bytes))
+}
+
+/// The text as one word of a shell command.
+pub(crate) fn quote(text: &str) -> String {
+    let is_plain = |c: char| c.is_ascii_alphanumeric() || "/._-+=:,".contains(c);
+    if !text.is_empty() && text.chars().all(is_plain) {
+        text.to_owned()
+    } else {
+        format!("'{}'", text.replace('\'', r"'\''"))
+    }
+}

@@ -1,0 +1,124 @@
+//! Arguments that name a corpus, some of its fixtures, or a case.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Context;
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use fatconf::suite::case::{Case, Class, Fixture};
+use fatconf::suite::corpus::{Corpus, Filter, PackedFiles};
+use fatconf_producers::Trust;
+
+static BUILT_IN: PackedFiles = include!(concat!(env!("OUT_DIR"), "/corpus.rs"));
+
+#[derive(clap::Args)]
+pub struct CorpusArg {
+    /// A corpus's folder [default: the corpus built into the program]
+    #[arg(long, value_name = "DIR")]
+    corpus: Option<PathBuf>,
+}
+
+impl CorpusArg {
+    pub fn open(&self) -> anyhow::Result<Corpus> {
+        Ok(match &self.corpus {
+            Some(folder) => Corpus::open(folder)?,
+            None => Corpus::packed(BUILT_IN).context("the built-in corpus is broken")?,
+        })
+    }
+}
+
+#[derive(clap::Args)]
+pub struct FilterArgs {
+    /// A fixture's id, or text that ids must contain
+    filter: Option<String>,
+    /// Only fixtures with this tag. Give it again to require another
+    #[arg(long)]
+    tag: Vec<String>,
+    /// Only fixtures of this class
+    #[arg(long, value_parser = one_of(Class::ALL, Class::name))]
+    class: Option<Class>,
+    /// Only fixtures whose origin contains this text
+    #[arg(long, value_name = "TEXT")]
+    origin: Option<String>,
+}
+
+impl From<FilterArgs> for Filter {
+    fn from(args: FilterArgs) -> Self {
+        let mut filter = Self::default();
+        filter.id = args.filter.unwrap_or_default();
+        filter.tags = args.tag;
+        filter.class = args.class;
+        filter.origin = args.origin;
+        filter
+    }
+}
+
+#[derive(clap::Args)]
+pub struct CaseArgs {
+    /// A YAML file, or the id of a case or a fixture in the corpus
+    case: PathBuf,
+    #[command(flatten)]
+    corpus: CorpusArg,
+    /// Allow nvcc and nvrtc steps, which can read any file. The built-in corpus is always trusted
+    #[arg(long)]
+    trust: bool,
+}
+
+/// A case, and those of its fixtures that were asked for.
+pub struct Chosen {
+    pub case: Case,
+    pub fixtures: Vec<Fixture>,
+    pub trust: Trust,
+    /// The corpus that the case is in, unless it is a lone file.
+    pub corpus: Option<Corpus>,
+}
+
+impl CaseArgs {
+    pub fn load(&self) -> anyhow::Result<Chosen> {
+        if is_case_file(&self.case) || self.case.exists() && !self.case.is_dir() {
+            let case = Case::load(&self.case)?;
+            return Ok(Chosen {
+                fixtures: case.fixtures.clone(),
+                case,
+                trust: self.trust.into(),
+                corpus: None,
+            });
+        }
+        let corpus = self.corpus.open()?;
+        let (case, fixtures) = corpus.find(&self.case.to_string_lossy())?;
+        Ok(Chosen {
+            case: case.clone(),
+            fixtures: fixtures.into_iter().cloned().collect(),
+            trust: (self.trust || corpus.folder().is_none()).into(),
+            corpus: Some(corpus),
+        })
+    }
+
+    /// The same arguments, for a command that is to be shown.
+    pub fn words(&self) -> Vec<String> {
+        let mut words = vec![self.case.to_string_lossy().into_owned()];
+        if let Some(folder) = &self.corpus.corpus {
+            words.extend(["--corpus".into(), folder.to_string_lossy().into()]);
+        }
+        words.extend(self.trust.then(|| "--trust".into()));
+        words
+    }
+}
+
+pub(super) fn is_case_file(path: &Path) -> bool {
+    let is = |wanted| {
+        path.extension()
+            .is_some_and(|e| e.eq_ignore_ascii_case(wanted))
+    };
+    is("yaml") || is("yml")
+}
+
+/// Parses one of an enum's names, and lists them in the help.
+pub fn one_of<T: Copy + Send + Sync + 'static>(
+    all: &'static [T],
+    name: fn(T) -> &'static str,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(all.iter().map(|&value| name(value))).try_map(move |text| {
+        let found = all.iter().copied().find(|&value| name(value) == text);
+        found.ok_or("unknown name")
+    })
+}

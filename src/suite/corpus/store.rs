@@ -1,0 +1,87 @@
+//! Where a corpus's files are: in a folder, or inside the program.
+
+use std::borrow::Cow;
+use std::fs;
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use crate::suite::Error;
+
+/// Files by their path in the corpus, with `/` between the parts.
+pub type PackedFiles = &'static [(&'static str, &'static [u8])];
+
+#[derive(Clone, Debug)]
+pub(crate) enum Store {
+    Folder(PathBuf),
+    Packed(PackedFiles),
+}
+
+impl Store {
+    /// How to name a file in a message.
+    pub fn locate(&self, path: impl AsRef<Path>) -> PathBuf {
+        match self {
+            Self::Folder(root) => root.join(path),
+            Self::Packed(_) => Path::new("corpus").join(path),
+        }
+    }
+
+    pub fn read(&self, path: impl AsRef<Path>) -> Result<Cow<'static, [u8]>, Error> {
+        let missing = || Error::reading(&self.locate(&path))(ErrorKind::NotFound.into());
+        self.read_if_present(&path)?.ok_or_else(missing)
+    }
+
+    pub fn read_if_present(
+        &self,
+        path: impl AsRef<Path>,
+    ) -> Result<Option<Cow<'static, [u8]>>, Error> {
+        let path = path.as_ref();
+        match self {
+            Self::Folder(root) => match read_plain_file(&root.join(path)) {
+                Ok(bytes) => Ok(Some(bytes.into())),
+                Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+                Err(error) => Err(Error::reading(&root.join(path))(error)),
+            },
+            Self::Packed(files) => Ok((files.iter())
+                .find(|(name, _)| name.as_bytes() == path.as_os_str().as_encoded_bytes())
+                .or_else(|| files.iter().find(|(name, _)| Path::new(name) == path))
+                .map(|(_, bytes)| Cow::Borrowed(*bytes))),
+        }
+    }
+
+    /// Every file, sorted. Hidden files, such as an editor's, are no part of a corpus.
+    pub fn files(&self) -> Result<Vec<String>, Error> {
+        let mut files = Vec::new();
+        match self {
+            Self::Folder(root) => walk(root, "", &mut files)?,
+            Self::Packed(packed) => files.extend(packed.iter().map(|(name, _)| (*name).to_owned())),
+        }
+        files.sort();
+        Ok(files)
+    }
+}
+
+/// A pipe or a device in place of a file could be read for ever.
+fn read_plain_file(path: &Path) -> io::Result<Vec<u8>> {
+    if fs::metadata(path)?.is_file() {
+        fs::read(path)
+    } else {
+        Err(io::Error::other("not a plain file"))
+    }
+}
+
+fn walk(folder: &Path, prefix: &str, files: &mut Vec<String>) -> Result<(), Error> {
+    let error = Error::reading(folder);
+    for entry in fs::read_dir(folder).map_err(&error)? {
+        let entry = entry.map_err(&error)?;
+        let name = entry.file_name().to_string_lossy().into_owned();
+        if name.starts_with('.') {
+            continue;
+        }
+        if entry.file_type().map_err(&error)?.is_dir() {
+            walk(&entry.path(), &format!("{prefix}{name}/"), files)?;
+        } else {
+            files.push(format!("{prefix}{name}"));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,84 @@
+//! The checks that a corpus and the analyser must pass together.
+
+use fatconf_producers::{Toolbox, Trust};
+use serde_json::json;
+
+use super::case::{Case, Fixture, Made};
+use super::corpus::Corpus;
+use super::judge::{self, Check, Failure};
+use super::recorder::Recorder;
+use super::{Error, analyse, controls, quote, sha256};
+
+/// Checks one fixture's lock entry, expectations and recording. It needs none of NVIDIA's tools,
+/// so of an on-demand fixture it checks the entry alone.
+pub fn fixture(corpus: &Corpus, fixture: &Fixture) -> Vec<Failure> {
+    let checked = if fixture.is_stored() {
+        let stored = corpus.stored(fixture);
+        stored.map(|stored| judge::bytes(fixture, &stored.bytes, &stored.facts))
+    } else {
+        corpus.locked(fixture).map(|locked| {
+            let words = locked.refusal.iter();
+            words
+                .filter_map(|words| judge::refusal(fixture, words))
+                .collect()
+        })
+    };
+    checked.unwrap_or_else(out_of_step)
+}
+
+/// Builds an on-demand fixture, and checks its digest, its expectations and a live cuobjdump.
+pub fn on_demand(
+    corpus: &Corpus,
+    fixture: &Fixture,
+    toolbox: &Toolbox,
+    trust: Trust,
+) -> Result<Vec<Failure>, Error> {
+    let locked = corpus.locked(fixture)?;
+    let bytes = match fixture.build(toolbox, trust)? {
+        Made::Bytes(bytes) => bytes,
+        Made::Refused(words) => return Ok(Vec::from_iter(judge::refusal(fixture, &words))),
+    };
+    let digest = sha256(&bytes);
+    if locked.sha256.as_ref() != Some(&digest) {
+        let mend = corpus.mend_command(&format!("--on-demand {}", fixture.id));
+        let message = format!("its SHA-256 is now {digest}, not the lock's\nmend: {mend}");
+        return Ok(vec![Failure::new(Check::Lock, message)]);
+    }
+    let recorded = Recorder::new(toolbox)?.record(&fixture.id, &bytes)?;
+    Ok(judge::bytes(fixture, &bytes, &recorded.facts))
+}
+
+/// Checks a case's `differ_only_in`.
+pub fn controls(corpus: &Corpus, case: &Case) -> Vec<Failure> {
+    let stored = case.fixtures.iter().filter(|fixture| fixture.is_stored());
+    let reports = stored.map(|fixture| {
+        let report = analyse(&fixture.file_name(), &corpus.stored_bytes(fixture)?);
+        Ok((fixture.id.as_str(), json!(report.ok())))
+    });
+    match reports.collect::<Result<Vec<_>, _>>() {
+        Ok(reports) => controls::check(case.differ_only_in(), &reports),
+        Err(error) => out_of_step(error),
+    }
+}
+
+/// Checks that every file, and every entry of the lock, belongs to a case.
+pub fn orphans(corpus: &Corpus) -> Vec<Failure> {
+    let regenerate = corpus.mend_command("");
+    let files = (corpus.orphan_files().into_iter())
+        .map(|file| format!("{file} is an orphan: no case makes it\nmend: {regenerate}"));
+    let entries = (corpus.orphan_entries().into_iter())
+        .map(|id| format!("the entry {id} is an orphan: no case makes it\nmend: {regenerate}"));
+    let strays = corpus.stray_files().into_iter().map(|file| {
+        let path = corpus.locate(file);
+        let remove = format!("rm {}", quote(&path.to_string_lossy()));
+        format!("{file} is an orphan: it is not a case, and no case attaches it\nmend: {remove}")
+    });
+    let messages = files.chain(entries).chain(strays);
+    messages
+        .map(|message| Failure::new(Check::Lock, message))
+        .collect()
+}
+
+fn out_of_step(error: Error) -> Vec<Failure> {
+    vec![Failure::new(Check::Lock, error)]
+}

@@ -1,0 +1,27 @@
+//! Limits on what cases and subjects may ask for.
+
+use std::time::Duration;
+
+/// The size of a case file, or of a list of known failures.
+pub const YAML_BYTES: u64 = 8 << 20;
+
+/// The fixtures that one case's matrix may multiply out to.
+pub const MATRIX_FIXTURES: usize = 512;
+
+/// The memory that one case may take once `${...}` and `repeat` are expanded.
+pub const EXPANDED_BYTES: usize = 256 << 20;
+
+/// How deep maps, lists and matrix values that use each other may nest.
+pub const EXPANSION_DEPTH: usize = 96;
+
+/// One part of a fixture's id, which becomes a file name.
+pub const ID_PART_BYTES: usize = 120;
+
+/// The time that a subject gets for one input, unless the user gives another.
+pub const SUBJECT_TIME: Duration = Duration::from_secs(10);
+
+/// What a subject may print about one input.
+pub const SUBJECT_OUTPUT_BYTES: u64 = 256 << 20;
+
+/// The differences that are kept for one fixture. One lost entry can shift thousands of facts.
+pub const DIFFERENCES_KEPT: usize = 50;

@@ -1,0 +1,190 @@
+//! Subjects: readers that are tested on fixtures.
+//!
+//! # The protocol
+//!
+//! A subject is a command such as `my-reader --json {}`. It is split into words as a shell would
+//! split it, but no shell runs it. A word that is exactly `{}` becomes the path of a private copy
+//! of the fixture. If there is no such word, `{}` is replaced inside words, as in `--file={}`.
+//!
+//! | The command | Its [`Reply`] |
+//! |---|---|
+//! | prints one JSON object and exits 0 | a report, or any subset of one |
+//! | exits 2 | a refusal |
+//! | outlasts its time | a time-out |
+//! | exits otherwise, dies of a signal, prints too much, or prints no JSON object | a crash |
+//!
+//! It gets no standard input, and its standard error is only quoted. Every process that it leaves
+//! in its process group is killed. [`Reference`] says how a reply is scored, and [`Support`] how a
+//! subject declares what it reads.
+
+mod claims;
+mod score;
+mod support;
+mod walk;
+
+use std::panic;
+use std::path::Path;
+use std::process::Command;
+use std::time::Duration;
+
+use fatconf_producers::process::{self, Ending, Finished, Limits};
+use serde_json::{Value, json};
+
+pub use score::{Reference, Score, Verdict};
+pub use support::Support;
+
+use super::files::ScratchFile;
+use super::{Error, analyse, limits, quote};
+
+const PLACEHOLDER: &str = "{}";
+const REFUSAL_STATUS: i32 = 2;
+
+/// A reader under test: the analyser of this crate, or a command.
+#[derive(Clone, Debug)]
+pub struct Subject {
+    command: Option<CommandLine>,
+    time: Duration,
+}
+
+#[derive(Clone, Debug)]
+struct CommandLine {
+    text: String,
+    words: Vec<String>,
+}
+
+/// What a subject made of one input.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Reply {
+    /// A report, or a subset of one.
+    Report(Value),
+    /// It would not read the input, and said this.
+    Refused(String),
+    /// It broke the protocol in this way.
+    Crashed(String),
+    /// It was stopped after this long.
+    TimedOut(Duration),
+}
+
+impl Subject {
+    /// The analyser of this crate, in this process.
+    pub fn analyser() -> Self {
+        Self {
+            command: None,
+            time: limits::SUBJECT_TIME,
+        }
+    }
+
+    /// A command in which `{}` stands for the input's path.
+    pub fn command(text: &str) -> Result<Self, Error> {
+        let invalid = |why| Error::Invalid(format!("the subject {text:?} {why}"));
+        let words = shlex::split(text).ok_or_else(|| invalid("has a quote that is not closed"))?;
+        if !words.iter().skip(1).any(|word| word.contains(PLACEHOLDER)) {
+            return Err(invalid(
+                "needs `{}` where the input's path goes, as in 'my-reader {}'",
+            ));
+        }
+        let text = text.to_owned();
+        Ok(Self {
+            command: Some(CommandLine { text, words }),
+            ..Self::analyser()
+        })
+    }
+
+    /// Gives a command this much time for each input.
+    #[must_use]
+    pub fn with_time_limit(self, time: Duration) -> Self {
+        Self { time, ..self }
+    }
+
+    /// The command as it was given, unless this is the analyser.
+    pub fn command_line(&self) -> Option<&str> {
+        self.command.as_ref().map(|command| command.text.as_str())
+    }
+
+    /// The arguments of fatconf's commands that name this subject.
+    pub(crate) fn arguments(&self) -> impl Iterator<Item = String> {
+        let command = self
+            .command_line()
+            .map(|text| format!("--subject {}", quote(text)));
+        let time = (self.time != limits::SUBJECT_TIME)
+            .then(|| format!("--timeout {}", self.time.as_secs_f64()));
+        command.into_iter().chain(time)
+    }
+
+    /// Has the subject read some bytes, in a file of this name. It is an error if the command
+    /// cannot be started at all.
+    pub fn ask(&self, bytes: &[u8], file_name: &str) -> Result<Reply, Error> {
+        let Some(command) = &self.command else {
+            return Ok(ask_analyser(bytes, file_name));
+        };
+        let file = ScratchFile::new(file_name, bytes)?;
+        let mut limits = Limits::new(self.time);
+        limits.output_bytes = limits::SUBJECT_OUTPUT_BYTES;
+        let finished = process::run(&mut command.on(file.path()), &limits);
+        let finished = finished.map_err(Error::io("run", Path::new(&command.words[0])))?;
+        Ok(Reply::from(&finished).without_path(file.path(), file_name))
+    }
+
+    /// Scores the subject on any bytes, taking the analyser's report for the truth.
+    pub fn differences(&self, bytes: &[u8], file_name: &str) -> Result<Score, Error> {
+        let report = analyse(file_name, bytes).map_err(|e| Error::Invalid(e.to_string()))?;
+        let reply = self.ask(bytes, file_name)?;
+        Ok(Reference::of_report(&report).score(&reply, &Support::default()))
+    }
+}
+
+impl CommandLine {
+    fn on(&self, input: &Path) -> Command {
+        let arguments = &self.words[1..];
+        let stands_alone = arguments.iter().any(|word| word == PLACEHOLDER);
+        let mut command = Command::new(&self.words[0]);
+        for word in arguments {
+            match word.as_str() {
+                PLACEHOLDER => command.arg(input),
+                _ if stands_alone => command.arg(word),
+                _ => command.arg(word.replace(PLACEHOLDER, &input.to_string_lossy())),
+            };
+        }
+        command
+    }
+}
+
+fn ask_analyser(bytes: &[u8], file_name: &str) -> Reply {
+    match panic::catch_unwind(|| analyse(file_name, bytes)) {
+        Ok(Ok(report)) => Reply::Report(json!(report)),
+        Ok(Err(error)) => Reply::Refused(error.to_string()),
+        Err(_) => Reply::Crashed("the analyser panicked".to_owned()),
+    }
+}
+
+impl Reply {
+    fn from(finished: &Finished) -> Self {
+        match finished.ending {
+            Ending::Exited(0) => Self::parse(&finished.stdout),
+            Ending::Exited(REFUSAL_STATUS) => Self::Refused(finished.message()),
+            Ending::TimedOut(time) => Self::TimedOut(time),
+            ending @ Ending::TooMuchOutput(_) => Self::Crashed(ending.to_string()),
+            ending => Self::Crashed(match finished.message().as_str() {
+                "" => ending.to_string(),
+                words => format!("{ending}: {words}"),
+            }),
+        }
+    }
+
+    fn parse(stdout: &[u8]) -> Self {
+        let stdout = stdout.strip_prefix("\u{feff}".as_bytes()).unwrap_or(stdout);
+        match serde_json::from_slice(stdout) {
+            Ok(report @ Value::Object(_)) => Self::Report(report),
+            Ok(_) => Self::Crashed("printed JSON that is not an object".to_owned()),
+            Err(cause) => Self::Crashed(format!("exited with 0, but printed no JSON: {cause}")),
+        }
+    }
+
+    /// The scratch folder has another name each time, and results should not.
+    fn without_path(mut self, path: &Path, name: &str) -> Self {
+        if let Self::Refused(words) | Self::Crashed(words) = &mut self {
+            *words = words.replace(&*path.to_string_lossy(), name);
+        }
+        self
+    }
+}

@@ -1,0 +1,63 @@
+//! What a subject says it can read.
+
+use serde::{Deserialize, Serialize};
+
+use crate::report::{Format, Kind};
+use crate::suite::{Error, REPORT_SHAPE, field};
+
+/// The inputs and fields that a subject supports. An empty list declares nothing, and so restricts
+/// nothing.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Support {
+    /// The outermost formats that it takes. Other fixtures are unsupported, and it is not run.
+    pub inputs: Vec<Format>,
+    /// The kinds of object that it reports. It need not list others.
+    pub kinds: Vec<Kind>,
+    /// The fields that it reports, as dotted paths without indices; each includes what is inside
+    /// it. Others are not scored, and leaving out one of these is wrong.
+    pub fields: Vec<String>,
+    /// It looks in fatbinary sections only, so need not list hidden objects. A report can also say
+    /// this itself, with `coverage.search: declared`.
+    pub declared_only: bool,
+}
+
+impl Support {
+    /// Refuses a field that reports do not have.
+    pub fn validate(&self) -> Result<(), Error> {
+        self.fields.iter().try_for_each(|field| {
+            let invalid = |cause| format!("{field} is not a field of the report: {cause}");
+            (REPORT_SHAPE.field(field).map(drop)).map_err(|cause| Error::Invalid(invalid(cause)))
+        })
+    }
+
+    /// The arguments of `fatconf run` that declare this.
+    pub(crate) fn arguments(&self) -> impl Iterator<Item = String> {
+        let lists = [
+            ("--inputs", self.inputs.iter().map(|f| f.name()).collect()),
+            ("--kinds", self.kinds.iter().map(|k| k.name()).collect()),
+            (
+                "--fields",
+                Vec::from_iter(self.fields.iter().map(String::as_str)),
+            ),
+        ];
+        (lists.into_iter().filter(|(_, names)| !names.is_empty()))
+            .map(|(flag, names)| format!("{flag} {}", names.join(",")))
+            .chain(self.declared_only.then(|| "--declared".to_owned()))
+    }
+
+    pub(super) fn lists(&self, kind: Option<&str>) -> bool {
+        self.kinds.is_empty() || kind.is_none_or(|kind| self.kinds.iter().any(|k| k.name() == kind))
+    }
+
+    /// Whether the field was declared, lies in one that was, or is a list or map that holds one.
+    pub(super) fn promises(&self, name: &str) -> bool {
+        let related = |own: &String| field::is_within(name, own) || field::is_within(own, name);
+        self.fields.iter().any(related)
+    }
+
+    pub(super) fn allows_scoring(&self, name: &str) -> bool {
+        self.fields.is_empty() || self.promises(name)
+    }
+}
