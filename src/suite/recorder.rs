@@ -10,7 +10,7 @@ use super::files::ScratchFile;
 use super::{Error, field};
 
 /// The release whose words a corpus keeps.
-pub(crate) const RECORDED: &str = "13.4.92";
+pub(crate) const RECORDED: &str = super::oracle::RELEASE;
 pub(crate) const TOOL: (Tool, &str) = (Tool::Cuobjdump, RECORDED);
 /// The release that must give the same facts.
 const CONFIRMING: &str = "13.5.76";
