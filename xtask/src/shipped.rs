@@ -130,6 +130,15 @@ pub fn run(args: Args) -> anyhow::Result<bool> {
     Ok(passed)
 }
 
+/// The pin of the wheel with this name in the list.
+pub fn pin(name: &str) -> anyhow::Result<Pin> {
+    let mut wheels = load(&workspace::root().join(LIST))?.into_iter();
+    let wheel = wheels.find(|wheel| wheel.name == name);
+    Ok(wheel
+        .with_context(|| format!("{LIST} has no wheel {name}"))?
+        .pin)
+}
+
 fn load(path: &Path) -> anyhow::Result<Vec<Wheel>> {
     let read = || -> anyhow::Result<_> {
         let list: List = serde_saphyr::from_str(&fs::read_to_string(path)?)?;

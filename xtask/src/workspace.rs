@@ -24,8 +24,18 @@ pub fn cargo() -> Command {
 
 /// Builds the optimised `fatconf` program, and returns its path.
 pub fn release_fatconf() -> anyhow::Result<PathBuf> {
+    release_build(&["--bin", "fatconf"])
+}
+
+/// Builds an optimised example, and returns its path.
+pub fn release_example(name: &str) -> anyhow::Result<PathBuf> {
+    release_build(&["--example", name])
+}
+
+fn release_build(program: &[&str]) -> anyhow::Result<PathBuf> {
     let output = cargo()
         .args(["build", "--release", "--package", "fatconf"])
+        .args(program)
         .arg("--message-format=json-render-diagnostics")
         .stderr(std::process::Stdio::inherit())
         .output()

@@ -1,8 +1,0 @@
-//! `cargo xtask bench`
-
-#[derive(clap::Args)]
-pub struct Args {}
-
-pub fn run(_: Args) -> anyhow::Result<bool> {
-    anyhow::bail!("not built yet")
-}
