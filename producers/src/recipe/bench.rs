@@ -29,13 +29,13 @@ pub struct Invocation<'a> {
 }
 
 impl<'a> Bench<'a> {
-    pub fn new(toolbox: &'a Toolbox, trust: Trust) -> Self {
+    pub fn new(files: Files, toolbox: &'a Toolbox, trust: Trust) -> Self {
         let default = match trust {
             Trust::Trusted => limits::TRUSTED_BUILD_TIME,
             Trust::Untrusted => limits::UNTRUSTED_BUILD_TIME,
         };
         Self {
-            files: Files::default(),
+            files,
             trust,
             toolbox,
             time_allowed: toolbox.settings().build_time.unwrap_or(default),

@@ -19,7 +19,7 @@ pub(crate) use scalar::Text;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::{Pin, Pins, Step, Tool, ToolError, Toolbox, limits};
+use crate::{Pin, Pins, Step, Tool, ToolError, Toolbox, limits, steps};
 
 /// Whether a recipe's author may run code on this machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -93,7 +93,7 @@ pub struct StepRecord {
 impl StepRecord {
     /// The command, quoted for a POSIX shell.
     pub fn command_line(&self) -> Option<String> {
-        shlex::try_join(self.command.as_ref()?.iter().map(String::as_str)).ok()
+        steps::quoted(self.command.as_ref()?)
     }
 }
 
@@ -143,12 +143,7 @@ impl Recipe {
     pub fn build(&self, toolbox: &Toolbox, trust: Trust) -> Result<Built, BuildError> {
         self.validate(trust)?;
         self.pins(toolbox.pins())?;
-        let mut bench = Bench::new(toolbox, trust);
-        for (name, content) in &self.files {
-            (content.bytes(&bench.files))
-                .and_then(|bytes| bench.files.insert(&FileName::new(name), bytes))
-                .map_err(|fault| fault.at(&format!("file `{name}`")))?;
-        }
+        let mut bench = Bench::new(self.source_files()?, toolbox, trust);
         let mut records = Vec::new();
         for (index, step) in self.steps.iter().enumerate() {
             (bench.perform(step.action())).map_err(|fault| fault.at(&place(index, step)))?;
@@ -164,6 +159,22 @@ impl Recipe {
             files: bench.files.into_map(),
             steps: records,
         })
+    }
+
+    /// The bytes of `files`, by names that are safe relative paths. This runs nothing.
+    pub fn sources(&self) -> Result<IndexMap<String, Vec<u8>>, BuildError> {
+        self.validate(Trust::Trusted)?;
+        self.source_files().map(Files::into_map)
+    }
+
+    fn source_files(&self) -> Result<Files, BuildError> {
+        let mut files = Files::default();
+        for (name, content) in &self.files {
+            (content.bytes(&files))
+                .and_then(|bytes| files.insert(&FileName::new(name), bytes))
+                .map_err(|fault| fault.at(&format!("file `{name}`")))?;
+        }
+        Ok(files)
     }
 
     fn check_counts(&self) -> Result<(), Fault> {

@@ -77,6 +77,11 @@ impl Step {
         self.action().output().as_str()
     }
 
+    /// The tool's own command, quoted for a POSIX shell, if the step runs a program.
+    pub fn command_line(&self) -> Option<String> {
+        quoted(&self.action().command()?)
+    }
+
     pub(crate) fn action(&self) -> &dyn Action {
         self.parts().1
     }
@@ -127,6 +132,10 @@ pub(crate) trait Action {
     fn check(&self, _: Trust) -> Result<(), Fault> {
         Ok(())
     }
+}
+
+pub(crate) fn quoted(command: &[String]) -> Option<String> {
+    shlex::try_join(command.iter().map(String::as_str)).ok()
 }
 
 fn require_trust(trust: Trust) -> Result<(), Fault> {
