@@ -28,6 +28,11 @@ use std::num::NonZeroUsize;
 use std::ops::Range;
 
 pub use cubin::attributes::{attribute_name, is_known_attribute};
+#[cfg(feature = "suite")]
+pub(crate) use cubin::{
+    attributes::{KPARAM_INFO, KPARAM_INFO_V2},
+    records::records,
+};
 pub use demangle::demangle;
 pub use ptx::{FunctionOutline, ptx_outline};
 pub use source::Source;

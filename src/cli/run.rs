@@ -69,16 +69,20 @@ pub struct SubjectArgs {
 }
 
 impl SubjectArgs {
+    pub fn time_limit(&self) -> Duration {
+        self.timeout.unwrap_or(limits::SUBJECT_TIME)
+    }
+
     pub fn load(self) -> anyhow::Result<(Subject, Support)> {
         let subject =
             (self.subject.as_deref()).map_or(Ok(Subject::analyser()), Subject::command)?;
+        let time = self.time_limit();
         let mut support = Support::default();
         support.inputs = self.inputs;
         support.kinds = self.kinds;
         support.fields = self.fields;
         support.declared_only = self.declared;
         support.validate()?;
-        let time = self.timeout.unwrap_or(limits::SUBJECT_TIME);
         Ok((subject.with_time_limit(time), support))
     }
 }

@@ -64,6 +64,11 @@ pub(crate) fn values<'a>(value: &'a Value, field: &str) -> Vec<&'a Value> {
     })
 }
 
+/// Whether a field has this text in any item.
+pub(crate) fn has(value: &Value, field: &str, text: &str) -> bool {
+    values(value, field).iter().any(|value| **value == text)
+}
+
 /// Removes a field from every item of the lists on the way to it.
 pub(crate) fn remove(value: &mut Value, field: &str) {
     match (value, field.split_once('.')) {

@@ -1,5 +1,7 @@
 //! The checks that a corpus and the analyser must pass together.
 
+use std::collections::HashSet;
+
 use fatconf_producers::{Toolbox, Trust};
 use serde_json::json;
 
@@ -8,6 +10,7 @@ use super::corpus::Corpus;
 use super::judge::{self, Check, Failure};
 use super::recorder::Recorder;
 use super::{Error, analyse, controls, quote, sha256};
+use crate::report::Code;
 
 /// Checks one fixture's lock entry, expectations and recording. It needs none of NVIDIA's tools,
 /// so of an on-demand fixture it checks the entry alone.
@@ -44,7 +47,7 @@ pub fn on_demand(
         let message = format!("its SHA-256 is now {digest}, not the lock's\nmend: {mend}");
         return Ok(vec![Failure::new(Check::Lock, message)]);
     }
-    let recorded = Recorder::new(toolbox)?.record(&fixture.id, &bytes)?;
+    let recorded = Recorder::new(toolbox, [])?.record(&fixture.id, &bytes)?;
     Ok(judge::bytes(fixture, &bytes, &recorded.facts))
 }
 
@@ -76,6 +79,16 @@ pub fn orphans(corpus: &Corpus) -> Vec<Failure> {
     let messages = files.chain(entries).chain(strays);
     messages
         .map(|message| Failure::new(Check::Lock, message))
+        .collect()
+}
+
+/// Checks that each limitation code is declared by a stored fixture.
+pub fn limitation_codes(corpus: &Corpus) -> Vec<Failure> {
+    let stored = corpus.fixtures().filter(|fixture| fixture.is_stored());
+    let declared: HashSet<_> = stored.flat_map(Fixture::codes).collect();
+    (Code::ALL.iter().filter(|code| !declared.contains(code)))
+        .map(|code| format!("no fixture declares the limitation {code}: add a case for it"))
+        .map(|message| Failure::new(Check::Coverage, message))
         .collect()
 }
 

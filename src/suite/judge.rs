@@ -58,6 +58,15 @@ impl Failure {
         }
     }
 
+    /// Everything but the diff.
+    pub(crate) fn summary(&self) -> String {
+        let differences = self.differences.iter().take(limits::DIFFERENCES_KEPT);
+        let lines: String = differences
+            .map(|difference| format!("\n  {difference}"))
+            .collect();
+        format!("{}: {}{lines}", self.check, self.message)
+    }
+
     pub(crate) fn between(
         check: Check,
         message: impl ToString,
@@ -75,14 +84,10 @@ impl Failure {
 
 impl fmt::Display for Failure {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "{}: {}", self.check, self.message)?;
-        for difference in self.differences.iter().take(limits::DIFFERENCES_KEPT) {
-            write!(formatter, "\n  {difference}")?;
-        }
-        match &self.diff {
-            Some(diff) => write!(formatter, "\n{diff}"),
-            None => Ok(()),
-        }
+        formatter.write_str(&self.summary())?;
+        self.diff
+            .iter()
+            .try_for_each(|diff| write!(formatter, "\n{diff}"))
     }
 }
 

@@ -25,3 +25,6 @@ pub const SUBJECT_OUTPUT_BYTES: u64 = 256 << 20;
 
 /// The differences that are kept for one fixture. One lost entry can shift thousands of facts.
 pub const DIFFERENCES_KEPT: usize = 50;
+
+/// A binary that is attached to a corpus. `fatconf reduce` makes a larger one small.
+pub const ATTACHED_BYTES: u64 = 64 << 20;

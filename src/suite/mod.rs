@@ -16,6 +16,7 @@ pub mod judge;
 pub mod limits;
 pub mod oracle;
 mod recorder;
+pub mod repro;
 pub mod run;
 mod shape;
 pub mod subject;
@@ -51,7 +52,7 @@ pub(crate) fn sha256(bytes: &[u8]) -> String {
 }
 
 /// The text as one word of a shell command.
-pub(crate) fn quote(text: &str) -> String {
+pub fn quote(text: &str) -> String {
     let is_plain = |c: char| c.is_ascii_alphanumeric() || "/._-+=:,".contains(c);
     if !text.is_empty() && text.chars().all(is_plain) {
         text.to_owned()

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use fatconf_oracles::{Cuobjdump, Facts};
 use fatconf_producers::{Pins, Tool, Toolbox};
+use indexmap::IndexSet;
 
+use super::case::Fixture;
 use super::error::with_causes;
 use super::files::ScratchFile;
 use super::{Error, field};
@@ -26,19 +28,29 @@ pub(crate) struct Recorded {
 }
 
 impl Recorder {
-    pub fn new(toolbox: &Toolbox) -> Result<Self, Error> {
+    /// Fetches cuobjdump and the tools of some fixtures, so that a tool that cannot be had is one
+    /// error, and not one for each fixture.
+    pub fn new<'a>(
+        toolbox: &Toolbox,
+        fixtures: impl IntoIterator<Item = &'a Fixture>,
+    ) -> Result<Self, Error> {
+        let tools: IndexSet<_> = fixtures.into_iter().flat_map(Fixture::tools).collect();
+        for &(tool, version) in &tools {
+            toolbox.pins().release(tool, version).map_err(Error::tool)?;
+        }
+        for (tool, version) in tools {
+            toolbox.fetch(tool, version).map_err(Error::tool)?;
+        }
         Ok(Self {
             recorded: fetch(toolbox, RECORDED)?,
             confirming: None,
         })
     }
 
-    /// A recorder that fails unless a second release agrees.
-    pub fn confirmed(toolbox: &Toolbox) -> Result<Self, Error> {
-        Ok(Self {
-            recorded: fetch(toolbox, RECORDED)?,
-            confirming: Some(fetch(toolbox, CONFIRMING)?),
-        })
+    /// Makes it fail unless a second release agrees.
+    pub fn confirmed(self, toolbox: &Toolbox) -> Result<Self, Error> {
+        let confirming = Some(fetch(toolbox, CONFIRMING)?);
+        Ok(Self { confirming, ..self })
     }
 
     pub fn record(&self, id: &str, bytes: &[u8]) -> Result<Recorded, Error> {

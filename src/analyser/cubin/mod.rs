@@ -7,7 +7,7 @@ mod kernel;
 mod memory;
 mod parameters;
 mod reader;
-mod records;
+pub mod records;
 mod symbols;
 
 pub use elf::MAGIC as ELF_MAGIC;

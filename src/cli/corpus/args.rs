@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Context;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use fatconf::suite::case::{Case, Class, Fixture};
+use fatconf::suite::case::{Case, Class, Fixture, is_case_file};
 use fatconf::suite::corpus::{Corpus, Filter, PackedFiles};
+use fatconf::suite::quote;
 use fatconf_producers::Trust;
 
 static BUILT_IN: PackedFiles = include!(concat!(env!("OUT_DIR"), "/corpus.rs"));
@@ -13,7 +14,7 @@ static BUILT_IN: PackedFiles = include!(concat!(env!("OUT_DIR"), "/corpus.rs"));
 #[derive(clap::Args)]
 pub struct CorpusArg {
     /// A corpus's folder [default: the corpus built into the program]
-    #[arg(long, value_name = "DIR")]
+    #[arg(long, value_name = "DIR", global = true)]
     corpus: Option<PathBuf>,
 }
 
@@ -23,6 +24,13 @@ impl CorpusArg {
             Some(folder) => Corpus::open(folder)?,
             None => Corpus::packed(BUILT_IN).context("the built-in corpus is broken")?,
         })
+    }
+
+    /// The folder to change: the one that was named, or the corpus of the checkout that we are in.
+    pub fn writable(&self) -> anyhow::Result<&Path> {
+        let here = Some(Path::new("corpus")).filter(|here| here.join("cases").is_dir());
+        (self.corpus.as_deref().or(here))
+            .context("the built-in corpus cannot be changed; name a folder with --corpus DIR")
     }
 }
 
@@ -93,23 +101,17 @@ impl CaseArgs {
         })
     }
 
-    /// The same arguments, for a command that is to be shown.
-    pub fn words(&self) -> Vec<String> {
-        let mut words = vec![self.case.to_string_lossy().into_owned()];
-        if let Some(folder) = &self.corpus.corpus {
-            words.extend(["--corpus".into(), folder.to_string_lossy().into()]);
-        }
-        words.extend(self.trust.then(|| "--trust".into()));
-        words
+    /// The same arguments, quoted, for someone else to run: a lone case goes by its file's name.
+    pub fn arguments(&self, chosen: &Chosen) -> Vec<String> {
+        let name = self.case.file_name().filter(|_| chosen.corpus.is_none());
+        let case = name.unwrap_or(self.case.as_os_str()).to_string_lossy();
+        let folder = chosen.corpus.as_ref().and_then(Corpus::folder);
+        let mut arguments = vec![quote(&case)];
+        arguments
+            .extend(folder.map(|folder| format!("--corpus {}", quote(&folder.to_string_lossy()))));
+        arguments.extend(self.trust.then(|| "--trust".to_owned()));
+        arguments
     }
-}
-
-pub(super) fn is_case_file(path: &Path) -> bool {
-    let is = |wanted| {
-        path.extension()
-            .is_some_and(|e| e.eq_ignore_ascii_case(wanted))
-    };
-    is("yaml") || is("yml")
 }
 
 /// Parses one of an enum's names, and lists them in the help.

@@ -1,14 +1,177 @@
 //! `fatconf corpus`
 
 mod args;
+mod change;
+mod show;
 
-pub(super) use args::{CorpusArg, FilterArgs, one_of};
+use std::io::Write;
+use std::path::PathBuf;
+
+use fatconf::suite::case::{Class, Fixture};
+use fatconf::suite::corpus::Corpus;
+use fatconf::text::printable;
+use serde::Serialize;
+
+pub(super) use args::{CaseArgs, CorpusArg, FilterArgs, one_of};
 
 use super::Answer;
+use super::output::{Table, or_dash, print_json, stdout};
+use super::overview::counted;
 
+/// List, explain, extend and export the corpus
 #[derive(clap::Args)]
-pub struct Args {}
+#[command(after_help = "Example:\n  fatconf corpus list --tag parameters")]
+pub struct Args {
+    #[command(subcommand)]
+    action: Action,
+    #[command(flatten)]
+    corpus: CorpusArg,
+    /// Print JSON
+    #[arg(long, global = true)]
+    json: bool,
+}
 
-pub fn run(_: Args) -> anyhow::Result<Answer> {
-    anyhow::bail!("not built yet")
+#[derive(clap::Subcommand)]
+enum Action {
+    /// List the fixtures
+    #[command(after_help = "Example:\n  fatconf corpus list --class damaged")]
+    List {
+        #[command(flatten)]
+        filter: FilterArgs,
+        /// Include those that are not stored: the large on-demand ones, and producers' refusals
+        #[arg(long)]
+        all: bool,
+    },
+    /// Explain a fixture, or each fixture of a case
+    #[command(after_help = "Example:\n  fatconf corpus show target/synonym/compute_80")]
+    Show {
+        /// The id of a fixture or a case
+        id: String,
+    },
+    Add(change::AddArgs),
+    Regen(change::RegenArgs),
+    /// Write the fixtures, expected reports and a manifest as plain files
+    #[command(after_help = "Example:\n  fatconf corpus export testdata/fatconf")]
+    Export {
+        /// Where. No file in it is overwritten
+        dir: PathBuf,
+    },
+    /// Say which formats, flags, targets, attributes and limitation codes have a fixture
+    #[command(after_help = "Example:\n  fatconf corpus coverage")]
+    Coverage,
+}
+
+/// A fixture in `--json`.
+#[derive(Serialize)]
+struct Listed<'a> {
+    id: &'a str,
+    sha256: Option<&'a str>,
+    bytes: Option<u64>,
+    class: Class,
+    tags: &'a [String],
+    origin: Option<&'a str>,
+    about: &'a str,
+    stored: bool,
+}
+
+impl<'a> Listed<'a> {
+    fn new(corpus: &'a Corpus, fixture: &'a Fixture) -> anyhow::Result<Self> {
+        let locked = corpus.locked(fixture)?;
+        Ok(Self {
+            id: &fixture.id,
+            sha256: locked.sha256.as_deref(),
+            bytes: locked.bytes,
+            class: fixture.class,
+            tags: &fixture.tags,
+            origin: fixture.origin.as_deref(),
+            about: &fixture.about,
+            stored: fixture.is_stored(),
+        })
+    }
+}
+
+pub fn run(
+    Args {
+        action,
+        corpus,
+        json,
+    }: Args,
+) -> anyhow::Result<Answer> {
+    match action {
+        Action::Add(args) => return change::add(args, &corpus, json),
+        Action::Regen(args) => return change::regen(&args, &corpus, json),
+        Action::List { filter, all } => list(&corpus.open()?, filter, all, json)?,
+        Action::Show { id } => show::run(&corpus.open()?, &id, json)?,
+        Action::Export { dir } => export(&corpus.open()?, dir, json)?,
+        Action::Coverage => coverage(&corpus.open()?, json)?,
+    }
+    Ok(Answer::Yes)
+}
+
+fn list(corpus: &Corpus, filter: FilterArgs, all: bool, json: bool) -> anyhow::Result<()> {
+    let fixtures = corpus.select(&filter.into()).into_iter();
+    let listed = fixtures
+        .filter(|f| all || f.is_stored())
+        .map(|f| Listed::new(corpus, f));
+    let listed = listed.collect::<Result<Vec<_>, _>>()?;
+    if json {
+        return Ok(print_json(&listed)?);
+    }
+    let mut table = Table::new(&["id", "class", "bytes", "tags", "origin"]);
+    for fixture in &listed {
+        let (bytes, origin) = (or_dash(fixture.bytes), or_dash(fixture.origin));
+        table.row([
+            fixture.id,
+            fixture.class.name(),
+            &bytes,
+            &fixture.tags.join(","),
+            &origin,
+        ]);
+    }
+    let mut out = stdout();
+    table.write(&mut out)?;
+    writeln!(out, "\n{}", counted(listed.len() as u64, "fixture"))?;
+    Ok(out.flush()?)
+}
+
+fn export(corpus: &Corpus, folder: PathBuf, json: bool) -> anyhow::Result<()> {
+    let fixtures = corpus.export(&folder)?;
+    let folder = folder.to_string_lossy();
+    if json {
+        return Ok(print_json(
+            &serde_json::json!({"folder": folder, "fixtures": fixtures}),
+        )?);
+    }
+    let mut out = stdout();
+    let (fixtures, folder) = (counted(fixtures as u64, "fixture"), printable(&folder));
+    writeln!(
+        out,
+        "exported {fixtures} to {folder}; manifest.json lists them"
+    )?;
+    Ok(out.flush()?)
+}
+
+fn coverage(corpus: &Corpus, json: bool) -> anyhow::Result<()> {
+    const NAMED: usize = 6;
+    let features = corpus.features()?;
+    if json {
+        return Ok(print_json(&features)?);
+    }
+    let mut table = Table::new(&["features", "with a fixture", "without", ""]);
+    for group in &features.groups {
+        let (covered, mut missing) = (group.names(true).len(), group.names(false));
+        let count = missing.len();
+        if count > NAMED {
+            missing.splice(NAMED.., ["..."]);
+        }
+        table.row([
+            group.name,
+            &covered.to_string(),
+            &count.to_string(),
+            &missing.join(", "),
+        ]);
+    }
+    let mut out = stdout();
+    table.write(&mut out)?;
+    Ok(out.flush()?)
 }

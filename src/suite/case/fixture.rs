@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use fatconf_producers::{BuildError, Recipe, Tool, Toolbox, Trust};
+use fatconf_producers::{BuildError, Built, Recipe, Tool, Toolbox, Trust};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -70,23 +70,42 @@ pub enum Made {
     Refused(String),
 }
 
+impl Attached {
+    pub(crate) fn read(&self, home: &Home) -> Result<Vec<u8>, Error> {
+        let bytes = home.store.read(home.folder.join(&self.file))?;
+        if sha256(&bytes) != self.sha256 {
+            let message = format!("{} does not have the declared SHA-256", self.file);
+            return Err(Error::Invalid(message));
+        }
+        Ok(bytes.into_owned())
+    }
+}
+
 impl Fixture {
     /// Runs the steps, fetching the tools that they need.
     pub fn build(&self, toolbox: &Toolbox, trust: Trust) -> Result<Made, Error> {
-        match &self.making {
-            Making::Recipe(recipe) => match recipe.build(toolbox, trust) {
-                Ok(built) => Ok(Made::Bytes(built.into_bytes())),
-                Err(refusal @ BuildError::Refused(_)) => Ok(Made::Refused(refusal.to_string())),
-                Err(error) => Err(Error::fixture(&self.id, with_causes(&error))),
-            },
+        self.build_keeping(toolbox, trust).map(|(made, _)| made)
+    }
+
+    /// Like [`Self::build`], and gives the sources and every step's output too.
+    pub(crate) fn build_keeping(
+        &self,
+        toolbox: &Toolbox,
+        trust: Trust,
+    ) -> Result<(Made, Option<Built>), Error> {
+        let recipe = match &self.making {
+            Making::Recipe(recipe) => recipe,
             Making::Attached(attached, home) => {
-                let bytes = home.store.read(&home.folder.join(&attached.file))?;
-                if sha256(&bytes) != attached.sha256 {
-                    let cause = format!("{} does not have the declared SHA-256", attached.file);
-                    return Err(Error::fixture(&self.id, cause));
-                }
-                Ok(Made::Bytes(bytes.into_owned()))
+                let bytes = attached
+                    .read(home)
+                    .map_err(|e| Error::fixture(&self.id, e))?;
+                return Ok((Made::Bytes(bytes), None));
             }
+        };
+        match recipe.build(toolbox, trust) {
+            Ok(built) => Ok((Made::Bytes(built.bytes().to_vec()), Some(built))),
+            Err(refusal @ BuildError::Refused(_)) => Ok((Made::Refused(refusal.to_string()), None)),
+            Err(error) => Err(Error::fixture(&self.id, with_causes(&error))),
         }
     }
 
@@ -167,7 +186,7 @@ impl Fixture {
             ("objects.inspection", "partial"),
             ("objects.target_consistency", "conflict"),
         ];
-        let says = |(field, word)| field::values(expect, field).iter().any(|v| **v == word);
+        let says = |(name, word)| field::has(expect, name, word);
         !self.codes().is_empty() || signs.into_iter().any(says)
     }
 }

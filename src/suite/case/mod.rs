@@ -138,6 +138,15 @@ impl Case {
     }
 }
 
+/// Whether a path has the extension of a case file.
+pub fn is_case_file(path: &Path) -> bool {
+    let is = |wanted| {
+        path.extension()
+            .is_some_and(|e| e.eq_ignore_ascii_case(wanted))
+    };
+    is("yaml") || is("yml")
+}
+
 /// Values to use in place of a case's own.
 #[derive(Clone, Debug, Default)]
 pub struct Overrides {

@@ -7,6 +7,10 @@
 //! lock.json              the digests that tie them together
 //! ```
 
+mod add;
+mod draft;
+mod export;
+mod features;
 mod lock;
 mod regen;
 mod store;
@@ -19,13 +23,15 @@ use std::path::{Path, PathBuf};
 use fatconf_oracles::{Facts, Recording};
 use rayon::prelude::*;
 
+pub use add::{Added, Addition};
+pub use features::{Feature, FeatureGroup, Features};
 pub use lock::Locked;
 pub use regen::{Regenerated, Regeneration};
 pub use store::PackedFiles;
 pub(crate) use store::Store;
 pub use update::{Change, ChangeKind};
 
-use super::case::{Case, Class, Fixture, Home, Making, id_part};
+use super::case::{Case, Class, Fixture, Home, Making, id_part, is_case_file};
 use super::yaml::Document;
 use super::{Error, quote, sha256};
 use lock::Lock;
@@ -287,9 +293,9 @@ fn is_under(id: &str, parent: &str) -> bool {
 }
 
 fn case_id(file: &str) -> Option<String> {
-    let (name, extension) = file.strip_prefix(CASES)?.rsplit_once('.')?;
+    let (name, _) = file.strip_prefix(CASES)?.rsplit_once('.')?;
     let parts: Vec<_> = name.split('/').map(id_part).collect();
-    matches!(extension, "yaml" | "yml").then(|| parts.join("/"))
+    is_case_file(Path::new(file)).then(|| parts.join("/"))
 }
 
 /// The id that a file under `fixtures/` or `recordings/` is named for.

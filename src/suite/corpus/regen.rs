@@ -1,6 +1,5 @@
 //! Builds fixtures and recordings again from their cases.
 
-use std::collections::HashSet;
 use std::fmt;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -166,12 +165,7 @@ impl<'a> Regeneration<'a> {
             return Ok(Vec::new());
         }
         Error::gather(due.iter().map(|f| f.check_trust(self.trust)).collect())?;
-        // A tool that cannot be had is one error, not one for each fixture.
-        let tools: HashSet<_> = due.iter().flat_map(|fixture| fixture.tools()).collect();
-        for (tool, version) in tools {
-            self.toolbox.fetch(tool, version).map_err(Error::tool)?;
-        }
-        let recorder = Recorder::confirmed(self.toolbox)?;
+        let recorder = Recorder::new(self.toolbox, due.iter().copied())?.confirmed(self.toolbox)?;
         let done = AtomicUsize::new(0);
         let rebuilt = due.par_iter().with_max_len(1).map(|fixture| {
             let rebuilt = self.rebuild(corpus, fixture, &recorder);

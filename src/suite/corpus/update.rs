@@ -80,6 +80,11 @@ impl Update {
         self.removals.push(file.to_owned());
     }
 
+    pub fn absorb(&mut self, other: Self) {
+        self.writes.extend(other.writes);
+        self.removals.extend(other.removals);
+    }
+
     pub fn changes(&self) -> Vec<Change> {
         let written = self.writes.iter().map(|(file, (kind, _))| (file, *kind));
         let removed = self.removals.iter().map(|file| (file, ChangeKind::Removed));

@@ -18,6 +18,8 @@
 //! subject declares what it reads.
 
 mod claims;
+mod merge;
+mod reference;
 mod score;
 mod support;
 mod walk;
@@ -30,8 +32,11 @@ use std::time::Duration;
 use fatconf_producers::process::{self, Ending, Finished, Limits};
 use serde_json::{Value, json};
 
-pub use score::{Reference, Score, Verdict};
+pub(crate) use merge::expected_report;
+pub use reference::Reference;
+pub use score::{Score, Verdict};
 pub use support::Support;
+pub(crate) use walk::{Fact, Standing};
 
 use super::files::ScratchFile;
 use super::{Error, analyse, limits, quote};
@@ -114,22 +119,41 @@ impl Subject {
     /// Has the subject read some bytes, in a file of this name. It is an error if the command
     /// cannot be started at all.
     pub fn ask(&self, bytes: &[u8], file_name: &str) -> Result<Reply, Error> {
-        let Some(command) = &self.command else {
-            return Ok(ask_analyser(bytes, file_name));
-        };
+        match self.command {
+            Some(_) => self
+                .run(bytes, file_name)
+                .map(|finished| Reply::of(&finished)),
+            None => Ok(ask_analyser(bytes, file_name)),
+        }
+    }
+
+    /// Runs the command on some bytes, whatever it prints.
+    pub(crate) fn run(&self, bytes: &[u8], file_name: &str) -> Result<Finished, Error> {
+        let no_command = || Error::Invalid("the analyser is not a command".to_owned());
+        let command = self.command.as_ref().ok_or_else(no_command)?;
         let file = ScratchFile::new(file_name, bytes)?;
         let mut limits = Limits::new(self.time);
         limits.output_bytes = limits::SUBJECT_OUTPUT_BYTES;
         let finished = process::run(&mut command.on(file.path()), &limits);
-        let finished = finished.map_err(Error::io("run", Path::new(&command.words[0])))?;
-        Ok(Reply::from(&finished).without_path(file.path(), file_name))
+        let mut finished = finished.map_err(Error::io("run", Path::new(&command.words[0])))?;
+        // The scratch folder has another name each time, and results should not.
+        let words = String::from_utf8_lossy(&finished.stderr);
+        finished.stderr = words
+            .replace(&*file.path().to_string_lossy(), file_name)
+            .into();
+        Ok(finished)
     }
 
     /// Scores the subject on any bytes, taking the analyser's report for the truth.
-    pub fn differences(&self, bytes: &[u8], file_name: &str) -> Result<Score, Error> {
+    pub fn differences(
+        &self,
+        bytes: &[u8],
+        file_name: &str,
+        support: &Support,
+    ) -> Result<Score, Error> {
         let report = analyse(file_name, bytes).map_err(|e| Error::Invalid(e.to_string()))?;
         let reply = self.ask(bytes, file_name)?;
-        Ok(Reference::of_report(&report).score(&reply, &Support::default()))
+        Ok(Reference::of_report(&report).score(&reply, support))
     }
 }
 
@@ -158,7 +182,7 @@ fn ask_analyser(bytes: &[u8], file_name: &str) -> Reply {
 }
 
 impl Reply {
-    fn from(finished: &Finished) -> Self {
+    fn of(finished: &Finished) -> Self {
         match finished.ending {
             Ending::Exited(0) => Self::parse(&finished.stdout),
             Ending::Exited(REFUSAL_STATUS) => Self::Refused(finished.message()),
@@ -178,13 +202,5 @@ impl Reply {
             Ok(_) => Self::Crashed("printed JSON that is not an object".to_owned()),
             Err(cause) => Self::Crashed(format!("exited with 0, but printed no JSON: {cause}")),
         }
-    }
-
-    /// The scratch folder has another name each time, and results should not.
-    fn without_path(mut self, path: &Path, name: &str) -> Self {
-        if let Self::Refused(words) | Self::Crashed(words) = &mut self {
-            *words = words.replace(&*path.to_string_lossy(), name);
-        }
-        self
     }
 }

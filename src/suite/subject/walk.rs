@@ -28,7 +28,7 @@ pub(crate) struct Fact {
     pub standing: Standing,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum Standing {
     Agrees,
     Differs,
@@ -123,7 +123,7 @@ fn is_list_of_maps(items: &[Value]) -> bool {
 
 /// For each expected item, the position of the one that stands for it. Items pair by their name
 /// if they have one, so their order is free, and else by position if the lengths allow.
-fn pair(expected: &[Value], found: &[Value]) -> Option<Vec<Option<usize>>> {
+pub(super) fn pair(expected: &[Value], found: &[Value]) -> Option<Vec<Option<usize>>> {
     let all_have = |key: &&str| {
         expected
             .iter()

@@ -30,7 +30,7 @@ impl Gpu {
         tables::known_gpus().any(|number| number == self.number)
     }
 
-    pub(super) fn target(self) -> Target {
+    pub(crate) fn target(self) -> Target {
         Target::sm(self.number, None)
     }
 }

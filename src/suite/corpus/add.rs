@@ -1,0 +1,182 @@
+//! Takes a case file or a binary into a corpus.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use fatconf_producers::process::ScratchDir;
+use serde::Serialize;
+
+use super::update::Update;
+use super::{
+    CASES, Change, ChangeKind, Corpus, Lock, Regeneration, Store, case_id, check_unique, draft,
+};
+use crate::suite::case::{Case, Making, id_part, is_case_file};
+use crate::suite::judge::Failure;
+use crate::suite::{Error, gate};
+
+/// What to add to a corpus.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Addition {
+    /// A case file (`.yaml` or `.yml`), or else a binary.
+    pub file: PathBuf,
+    /// The case's id. The default is the file's stem.
+    pub id: Option<String>,
+    /// Where a binary came from. A binary needs it.
+    pub origin: Option<String>,
+    /// Why a binary is kept.
+    pub about: Option<String>,
+    /// A binary's tags.
+    pub tags: Vec<String>,
+    /// Replace a case of the same id.
+    pub replace: bool,
+}
+
+/// What was added.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Added {
+    /// The case's id.
+    pub case: String,
+    /// The ids of its fixtures.
+    pub fixtures: Vec<String>,
+    /// The tool that its expectations were copied from, if they were.
+    pub drafted_from: Option<String>,
+    /// The files that changed.
+    pub changes: Vec<Change>,
+    /// The gate's checks that the case does not pass yet, by fixture or case.
+    pub failures: BTreeMap<String, Vec<Failure>>,
+}
+
+impl Addition {
+    /// Builds and records the case, and only then writes it into the folder, which need not exist.
+    /// A case that the analyser fails is added all the same: that is what a bug report gives.
+    pub fn apply(&self, folder: &Path, regeneration: &Regeneration<'_>) -> Result<Added, Error> {
+        let scratch = ScratchDir::new().map_err(Error::writing(&std::env::temp_dir()))?;
+        let case = self.case(folder, regeneration, scratch.path())?;
+        let is_new = !folder.exists();
+        fs::create_dir_all(folder).map_err(Error::io("create", folder))?;
+        let added = self.insert(case, folder, regeneration);
+        if added.is_err() && is_new {
+            // This fails, as it should, if another run has put something there.
+            let _ = fs::remove_dir(folder);
+        }
+        added
+    }
+
+    fn case(
+        &self,
+        folder: &Path,
+        regeneration: &Regeneration<'_>,
+        scratch: &Path,
+    ) -> Result<Case, Error> {
+        let id = self.case_id(folder)?;
+        if !is_case_file(&self.file) {
+            let path = draft::write(self, &id, regeneration.toolbox, scratch)?;
+            return Case::load_as(id, &path);
+        }
+        if self.origin.is_some() || self.about.is_some() || !self.tags.is_empty() {
+            let message = "--origin, --about and --tag describe a binary; a case file has its own";
+            return Err(Error::Invalid(message.to_owned()));
+        }
+        Case::load_as(id, &self.file)
+    }
+
+    fn case_id(&self, folder: &Path) -> Result<String, Error> {
+        let Some(id) = &self.id else {
+            let stem = self.file.file_stem().unwrap_or_default().to_string_lossy();
+            return Ok(id_in(folder, &self.file).unwrap_or_else(|| id_part(&stem)));
+        };
+        if id.split('/').all(|part| id_part(part) == part) {
+            return Ok(id.clone());
+        }
+        Err(Error::Invalid(format!(
+            "{id:?} cannot be an id: use letters, digits and `. _ - + =`, with `/` between the parts"
+        )))
+    }
+
+    fn insert(
+        &self,
+        case: Case,
+        folder: &Path,
+        regeneration: &Regeneration<'_>,
+    ) -> Result<Added, Error> {
+        let claim = regeneration.claim(folder)?;
+        let store = Store::Folder(folder.to_owned());
+        let mut corpus = Corpus::with_lock(store.clone(), Lock::read(&store)?)?;
+        let sources = self.sources(&corpus, &case)?;
+        let ids = |case: &Case| {
+            case.fixtures
+                .iter()
+                .map(|f| f.id.clone())
+                .collect::<Vec<_>>()
+        };
+        let replaced = corpus.cases.extract_if(.., |old| old.id == case.id);
+        let mut touched: Vec<_> = replaced.flat_map(|old| ids(&old)).collect();
+        touched.extend(ids(&case));
+        corpus.cases.push(case.clone());
+        check_unique(&corpus.cases)?;
+        let (mut update, _) = regeneration.plan(&corpus, &|id| touched.iter().any(|t| t == id))?;
+        update.absorb(sources);
+        update.apply(folder, &claim)?;
+        Ok(Added {
+            fixtures: ids(&case),
+            drafted_from: case.fixtures.iter().find_map(|f| f.drafted_from.clone()),
+            changes: update.changes(),
+            failures: failures(&Corpus::open(folder)?, &case),
+            case: case.id,
+        })
+    }
+
+    /// The case's own files, as they go into the corpus.
+    fn sources(&self, corpus: &Corpus, case: &Case) -> Result<Update, Error> {
+        let mut update = Update::default();
+        let old = corpus.cases.iter().find(|old| old.id == case.id);
+        let old_file = corpus
+            .files
+            .iter()
+            .find(|file| case_id(file).as_ref() == Some(&case.id));
+        let file = old_file
+            .cloned()
+            .unwrap_or_else(|| format!("{CASES}{}.yaml", case.id));
+        for fixture in &case.fixtures {
+            if let Making::Attached(attached, home) = &fixture.making {
+                let folder = file.rsplit_once('/').map_or("", |(folder, _)| folder);
+                let beside = format!("{folder}/{}", attached.file);
+                update.write(&corpus.store, beside, attached.read(home)?)?;
+            }
+        }
+        if old.is_none_or(|old| old.text() != case.text()) {
+            update.write(&corpus.store, file, case.text().into())?;
+        }
+        match update
+            .changes()
+            .iter()
+            .find(|c| c.kind == ChangeKind::Changed)
+        {
+            Some(change) if !self.replace => Err(Error::Invalid(format!(
+                "{} exists with other content; choose another --id, or pass --replace",
+                corpus.locate(&change.file).display()
+            ))),
+            _ => Ok(update),
+        }
+    }
+}
+
+/// The id of a case file that already lies in the corpus.
+fn id_in(folder: &Path, file: &Path) -> Option<String> {
+    let (folder, file) = (folder.canonicalize().ok()?, file.canonicalize().ok()?);
+    case_id(file.strip_prefix(folder).ok()?.to_str()?)
+}
+
+fn failures(corpus: &Corpus, case: &Case) -> BTreeMap<String, Vec<Failure>> {
+    let of_fixtures = case
+        .fixtures
+        .iter()
+        .map(|f| (&f.id, gate::fixture(corpus, f)));
+    (of_fixtures.chain([(&case.id, gate::controls(corpus, case))]))
+        .filter(|(_, failures)| !failures.is_empty())
+        .map(|(id, failures)| (id.clone(), failures))
+        .collect()
+}
