@@ -1,0 +1,7 @@
+//! The analyser as a library, on inputs that no producer makes: odd text, nesting, and excess.
+
+mod hidden;
+mod limits;
+mod ptx;
+mod schema;
+mod support;
