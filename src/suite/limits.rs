@@ -28,3 +28,9 @@ pub const DIFFERENCES_KEPT: usize = 50;
 
 /// A binary that is attached to a corpus. `fatconf reduce` makes a larger one small.
 pub const ATTACHED_BYTES: u64 = 64 << 20;
+
+/// The changes that one bisection reports. A watched field may change at every step.
+pub const BISECT_CHANGES: usize = 8;
+
+/// The points that a bisection tries before it says that nothing changes.
+pub const BISECT_SAMPLES: usize = 33;

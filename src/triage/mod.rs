@@ -1,5 +1,7 @@
 //! From a bug report to its cause.
 
+pub mod bisect;
 pub mod diff;
 pub mod loads;
+pub mod reduce;
 pub mod survey;

@@ -1,7 +1,12 @@
 //! The program, as its users run it.
 
+mod bisect;
+mod diff;
 mod extract;
 mod inspect;
 mod list;
+mod loads;
+mod reduce;
 mod support;
+mod survey;
 mod tools;

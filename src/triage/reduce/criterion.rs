@@ -1,0 +1,96 @@
+//! What it means for an input to show the failure.
+
+use std::time::Duration;
+
+use indexmap::IndexMap;
+
+use crate::suite::Error;
+use crate::suite::subject::{Score, Subject, Support, Verdict};
+
+/// The failure that a reduction keeps.
+#[derive(Debug)]
+pub struct Criterion {
+    command: Subject,
+    test: Test,
+}
+
+#[derive(Debug)]
+enum Test {
+    Succeeds,
+    Differs {
+        support: Support,
+        /// What every input accepted so far has shown. None before the first.
+        symptoms: Option<Vec<Symptom>>,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+enum Symptom {
+    Field(String),
+    /// A refusal, a crash or a time-out.
+    NoReport(Verdict),
+}
+
+/// What came of one trial, in words.
+pub(super) enum Trial {
+    Shows(String),
+    Lacks(String),
+}
+
+impl Criterion {
+    /// The subject differs from the analyser in a field in which it did at first, or refuses,
+    /// crashes or hangs as it did at first.
+    pub fn subject_differs(subject: Subject, support: Support) -> Self {
+        Self {
+            command: subject,
+            test: Test::Differs {
+                support,
+                symptoms: None,
+            },
+        }
+    }
+
+    /// A command, written like a subject, exits with 0 in time, whatever it prints.
+    pub fn command_succeeds(command: &str, time: Duration) -> Result<Self, Error> {
+        Ok(Self {
+            command: Subject::command(command)?.with_time_limit(time),
+            test: Test::Succeeds,
+        })
+    }
+
+    pub(super) fn try_on(&mut self, bytes: &[u8], name: &str) -> Result<Trial, Error> {
+        Ok(match &mut self.test {
+            Test::Succeeds => match self.command.run(bytes, name)? {
+                finished if finished.succeeded() => Trial::Shows("the command succeeds".to_owned()),
+                finished => {
+                    let words = format!("the command {}\n{}", finished.ending, finished.message());
+                    Trial::Lacks(words.trim_end().to_owned())
+                }
+            },
+            Test::Differs { support, symptoms } => {
+                narrow(&self.command.differences(bytes, name, support)?, symptoms)
+            }
+        })
+    }
+}
+
+/// Keeps the symptoms that this score shows too, unless that would leave none.
+fn narrow(score: &Score, symptoms: &mut Option<Vec<Symptom>>) -> Trial {
+    let mut shown = IndexMap::new();
+    for difference in &score.differences {
+        let symptom = Symptom::Field(difference.field());
+        shown
+            .entry(symptom)
+            .or_insert_with(|| difference.to_string());
+    }
+    if shown.is_empty() && score.verdict.is_failure() {
+        let words = format!("{}: {}", score.verdict, score.reason());
+        shown.insert(Symptom::NoReport(score.verdict), words);
+    }
+    shown.retain(|symptom, _| symptoms.as_ref().is_none_or(|kept| kept.contains(symptom)));
+    let Some(failure) = shown.values().next().cloned() else {
+        return Trial::Lacks("the subject does not differ from the analyser".to_owned());
+    };
+    *symptoms = Some(shown.into_keys().collect());
+    Trial::Shows(failure)
+}

@@ -1,0 +1,74 @@
+//! Builds fatbinaries from parts of another, changing no header field but the sizes.
+
+use std::ops::Range;
+
+use super::carve::Placed;
+use crate::report::Compression;
+use crate::suite::Error;
+
+const ALIGNMENT: usize = 8;
+const CONTAINER_HEADER_BYTES: usize = 16;
+const CONTAINER_SIZE: Range<usize> = 8..16;
+const ENTRY_HEADER_SIZE: Range<usize> = 4..8;
+const STORED_SIZE: Range<usize> = 8..16;
+const COMPRESSED_SIZE: Range<usize> = 16..20;
+const UNCOMPRESSED_SIZE: Range<usize> = 56..64;
+
+pub(super) fn containers(file: &[u8], containers: &[Range<usize>]) -> Vec<u8> {
+    let parts = Vec::from_iter(containers.iter().map(|range| &file[range.clone()]));
+    parts.concat()
+}
+
+pub(super) fn entries(file: &[u8], entries: &[Placed]) -> Vec<u8> {
+    let by_container = entries.chunk_by(|a, b| a.container == b.container);
+    let containers = by_container.map(|entries| {
+        let parts = Vec::from_iter(entries.iter().map(|placed| &file[placed.entry.clone()]));
+        container(file, &entries[0], &parts)
+    });
+    Vec::from_iter(containers).concat()
+}
+
+/// A container with this one entry, whose PTX is replaced and packed with the same codec.
+pub(super) fn ptx(
+    file: &[u8],
+    placed: &Placed,
+    compression: Compression,
+    text: &[u8],
+) -> Result<Vec<u8>, Error> {
+    let text = [text, b"\0"].concat();
+    let unpacked_size = text.len();
+    let mut payload = match compression {
+        Compression::None => text,
+        Compression::Lz4 => lz4_flex::block::compress(&text),
+        Compression::Zstd => zstd::bulk::compress(&text, zstd::DEFAULT_COMPRESSION_LEVEL)
+            .map_err(|cause| Error::Invalid(format!("cannot compress PTX: {cause}")))?,
+    };
+    let entry = &file[placed.entry.clone()];
+    let mut header = entry[..get(entry, ENTRY_HEADER_SIZE)].to_vec();
+    if compression != Compression::None {
+        set(&mut header, COMPRESSED_SIZE, payload.len());
+        set(&mut header, UNCOMPRESSED_SIZE, unpacked_size);
+    }
+    payload.resize(payload.len().next_multiple_of(ALIGNMENT), 0);
+    set(&mut header, STORED_SIZE, payload.len());
+    Ok(container(file, placed, &[&header, &payload]))
+}
+
+fn container(file: &[u8], like: &Placed, parts: &[&[u8]]) -> Vec<u8> {
+    let mut container = file[like.container.start..][..CONTAINER_HEADER_BYTES].to_vec();
+    let size = parts.iter().map(|part| part.len()).sum();
+    set(&mut container, CONTAINER_SIZE, size);
+    parts
+        .iter()
+        .for_each(|part| container.extend_from_slice(part));
+    container
+}
+
+fn get(header: &[u8], field: Range<usize>) -> usize {
+    (header[field].iter().rev()).fold(0, |value, &byte| value << 8 | usize::from(byte))
+}
+
+fn set(header: &mut [u8], field: Range<usize>, value: usize) {
+    let width = field.len();
+    header[field].copy_from_slice(&(value as u64).to_le_bytes()[..width]);
+}

@@ -1,0 +1,150 @@
+#![cfg(unix)]
+
+use std::fs;
+
+use serde_json::{Value, json};
+use tempfile::TempDir;
+
+use crate::support::{Run, command, fatconf, fixture, write};
+
+const PTX: &str = "\
+.version 8.0
+.target sm_80
+.address_size 64
+.global .u32 counter;
+.func helper() { ret; }
+.entry first(.param .u32 a) { call helper; ret; }
+.entry second(.param .u32 a, .param .b8 wanted[24], .param .u64 c) { call helper; ret; }
+.entry third() { ret; }
+";
+
+/// A reader that is the analyser, with its report edited by `sed`.
+fn reader(edit: &str) -> String {
+    let program = env!("CARGO_BIN_EXE_fatconf");
+    format!(r#"sh -c '"$0" inspect --json "$1" | sed "{edit}"' '{program}' {{}}"#)
+}
+
+fn read(id: &str) -> Vec<u8> {
+    fs::read(fixture(id)).unwrap()
+}
+
+/// A folder that holds the file `input`.
+struct Scratch(TempDir);
+
+impl Scratch {
+    fn with(input: impl AsRef<[u8]>) -> Self {
+        let folder = tempfile::tempdir().unwrap();
+        write(folder.path(), "input", input);
+        Self(folder)
+    }
+
+    fn reduce(&self, options: &[&str]) -> Run {
+        Run::of(
+            command()
+                .current_dir(&self.0)
+                .args(["reduce", "input"])
+                .args(options),
+        )
+    }
+
+    fn read(&self, name: &str) -> Vec<u8> {
+        fs::read(self.0.path().join(name)).unwrap()
+    }
+
+    fn inspect(&self, name: &str) -> Value {
+        let path = self.0.path().join(name).display().to_string();
+        fatconf(["inspect", "--strict", "--json", &path])
+            .exits(0)
+            .json()
+    }
+}
+
+fn three_containers() -> Vec<u8> {
+    ["none", "zstd", "lz4"]
+        .map(|codec| read(&format!("parameters/packed/{codec}")))
+        .concat()
+}
+
+#[test]
+fn the_container_that_a_subject_misreads_is_found() {
+    let scratch = Scratch::with(three_containers());
+    let json = scratch
+        .reduce(&["--subject", &reader("s/zstd/none/"), "--json"])
+        .exits(0)
+        .json();
+    assert_eq!(json["output"]["path"], "input.reduced.fatbin");
+    assert!(
+        json["message"].as_str().unwrap().contains("compression"),
+        "{json}"
+    );
+    assert_eq!(
+        scratch.read("input.reduced.fatbin"),
+        read("parameters/packed/zstd")
+    );
+}
+
+#[test]
+fn the_fields_that_count_can_be_chosen() {
+    let scratch = Scratch::with(three_containers());
+    let subject = reader("s/zstd/none/; s/lz4/none/; s/v2/v1/");
+    scratch
+        .reduce(&[
+            "--subject",
+            &subject,
+            "--fields",
+            "objects.compression",
+            "-o",
+            "out",
+        ])
+        .exits(0);
+    let objects = &scratch.inspect("out")["objects"];
+    assert_eq!(objects.as_array().unwrap().len(), 1);
+    assert_ne!(objects[0]["compression"], "none");
+}
+
+#[test]
+fn ptx_is_cut_to_one_kernel_and_the_parameter_that_matters() {
+    let scratch = Scratch::with(PTX);
+    scratch
+        .reduce(&["--command", "grep -q wanted {}", "-o", "out"])
+        .exits(0);
+    let object = &scratch.inspect("out")["objects"][0];
+    assert_eq!(object["kernels"].as_array().unwrap().len(), 1);
+    assert_eq!(object["kernels"][0]["name"], "second");
+    assert_eq!(object["kernels"][0]["parameter_bytes"], 24);
+    assert_eq!(object["functions"], json!([]));
+    let text = String::from_utf8(scratch.read("out")).unwrap();
+    assert!(
+        !text.contains("helper") && !text.contains("counter"),
+        "{text}"
+    );
+}
+
+#[test]
+fn the_failure_is_confirmed_first() {
+    let scratch = Scratch::with(PTX);
+    for criterion in [
+        ["--subject", &reader("")],
+        ["--command", "grep -q absent {}"],
+    ] {
+        let run = scratch.reduce(&criterion).exits(1);
+        assert!(run.stdout.contains("Nothing to reduce"), "{}", run.stdout);
+    }
+    assert_eq!(fs::read_dir(&scratch.0).unwrap().count(), 1);
+}
+
+#[test]
+fn neither_the_input_nor_an_earlier_result_is_overwritten() {
+    let scratch = Scratch::with(PTX);
+    scratch
+        .reduce(&["--command", "true {}", "-o", "./input"])
+        .exits(2);
+    for _ in 0..2 {
+        scratch.reduce(&["--command", "rm {}"]).exits(0);
+    }
+    assert_eq!(scratch.read("input"), PTX.as_bytes());
+    assert_eq!(
+        scratch.read("input.reduced.ptx"),
+        scratch.read("input.reduced-2.ptx")
+    );
+}
