@@ -66,8 +66,6 @@ fn ptx(target: Target, gpu: Gpu) -> Fit {
         pair if pair == (new, old) => RENAMING,
         (number, _) => match target.suffix {
             Some(suffix) => specific(number, suffix, gpu),
-            // These GPUs come after the old number but before the new one.
-            None if number == old && (old + 1..new).contains(&gpu.number) => RENAMING,
             None => Fit::from(number <= gpu.number),
         },
     }
