@@ -7,11 +7,11 @@ mod watch;
 use std::collections::HashSet;
 use std::fmt;
 
-use fatconf_producers::{Toolbox, Trust};
+use fatconf_producers::{BuildError, Toolbox, Trust};
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::suite::case::{Case, Fixture, Made};
+use crate::suite::case::{Case, Fixture};
 use crate::suite::{Error, field};
 
 pub use axis::{Axis, Point};
@@ -58,10 +58,12 @@ pub struct Probe {
     pub at: Point,
     /// Whether the producer accepted.
     pub built: bool,
+    /// Which producer did not, and whether it refused or crashed.
+    pub failure: Option<String>,
     /// The watched field, or `right` or `wrong` for a subject. Null if there is neither.
     pub value: Value,
-    /// The producer's own words if it refused, or what the subject got wrong. A change in them
-    /// alone is no change.
+    /// The producer's own words if it failed, or what the subject got wrong. A change in these or
+    /// in `failure` alone is no change.
     pub message: Option<String>,
 }
 
@@ -125,15 +127,34 @@ impl<'a> Bisector<'a> {
 
     fn probe(&self, fixture: &Fixture, index: u64) -> Result<Probe, Error> {
         let fixture = self.vary(fixture, index)?;
-        let (built, (value, message)) = match fixture.build(self.toolbox, self.trust)? {
-            Made::Refused(words) => (false, (Value::Null, Some(words))),
-            Made::Bytes(bytes) => (true, self.watch.observe(&bytes, &fixture.file_name())?),
+        let no_steps = || Error::fixture(&fixture.id, "an attached binary has no steps to vary");
+        let recipe = fixture.recipe().ok_or_else(no_steps)?;
+        let at = self.axis.point(index);
+        let (failure, how) = match recipe.build(self.toolbox, self.trust) {
+            Ok(built) => {
+                let (value, message) = self.watch.observe(built.bytes(), &fixture.file_name())?;
+                return Ok(Probe {
+                    at,
+                    built: true,
+                    failure: None,
+                    value,
+                    message,
+                });
+            }
+            Err(BuildError::Refused(failure)) => (failure, "refused".to_owned()),
+            // ptxas 12.0.140 says why it refuses a PTX version, and then crashes.
+            Err(BuildError::Crashed(failure)) => {
+                let how = failure.ending.to_string();
+                (failure, how)
+            }
+            Err(error) => return Err(Error::fixture(&fixture.id, format!("at {at}: {error}"))),
         };
         Ok(Probe {
-            at: self.axis.point(index),
-            built,
-            value,
-            message,
+            at,
+            built: false,
+            failure: Some(format!("{} {how}", failure.tool)),
+            value: Value::Null,
+            message: Some(failure.message),
         })
     }
 }
@@ -141,11 +162,11 @@ impl<'a> Bisector<'a> {
 impl fmt::Display for Probe {
     /// The behaviour in a word or two.
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match (self.built, &self.value) {
-            (false, _) => formatter.write_str("refused"),
-            (true, Value::Null) => formatter.write_str("builds"),
-            (true, Value::String(text)) => formatter.write_str(text),
-            (true, value) => formatter.write_str(&field::brief(value)),
+        match (&self.failure, &self.value) {
+            (Some(failure), _) => write!(formatter, "does not build: {failure}"),
+            (None, Value::Null) => formatter.write_str("builds"),
+            (None, Value::String(text)) => formatter.write_str(text),
+            (None, value) => formatter.write_str(&field::brief(value)),
         }
     }
 }
