@@ -73,7 +73,7 @@ pub fn run(args: Args) -> anyhow::Result<Answer> {
     }
     let verdict = Verdict::of_all(&results);
     if args.json {
-        let release = &args.cuobjdump;
+        let (release, verdict) = (&args.cuobjdump, errors.is_empty().then_some(verdict));
         print_json(&json!({
             "schema": 1, "cuobjdump": release, "verdict": verdict, "inputs": results, "errors": errors,
         }))?;

@@ -23,7 +23,7 @@ pub const SUBJECT_TIME: Duration = Duration::from_secs(10);
 /// What a subject may print about one input.
 pub const SUBJECT_OUTPUT_BYTES: u64 = 256 << 20;
 
-/// The differences that are kept for one fixture. One lost entry can shift thousands of facts.
+/// The differences that are kept for one fixture or input. One lost entry can shift thousands of facts.
 pub const DIFFERENCES_KEPT: usize = 50;
 
 /// A binary that is attached to a corpus. `fatconf reduce` makes a larger one small.

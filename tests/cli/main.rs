@@ -1,6 +1,7 @@
 //! The program, as its users run it.
 
 mod bisect;
+mod check;
 mod diff;
 mod extract;
 mod inspect;

@@ -8,9 +8,8 @@ use serde_json::Value;
 use super::plan::outline;
 use super::{Checked, Counts, Difference, FileCensus, Sample, Tally, Topic, Verdict, Workaround};
 use crate::report::{Code, Input, Kind, Limitation, Location, Object};
+use crate::suite::limits::DIFFERENCES_KEPT;
 use crate::suite::oracle::{Finding, Outcome, Reason};
-
-const DIFFERENCES_KEPT: usize = 50;
 
 /// What remains of an object once it has been compared.
 pub struct Judged {

@@ -146,3 +146,67 @@ fn choose_sample<'a>(listed: &'a [Listed], options: &Options) -> (HashSet<Key<'a
     };
     (by_turn.into_iter().map(|(_, key)| key).collect(), sample)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::report::{self, Compression, Target};
+
+    /// Ninety cubins for sm_80, nine for sm_90, and a hidden one for sm_80.
+    fn cubins() -> Vec<Listed> {
+        let cubin = |offset| report::Entry {
+            kind: Kind::Cubin,
+            location: Location {
+                members: Vec::new(),
+                section: None,
+                declared: offset != 99,
+                container: None,
+                group_member: None,
+                offset,
+            },
+            compression: Compression::None,
+            target: Some(Target::sm(
+                if (90..99).contains(&offset) { 90 } else { 80 },
+                None,
+            )),
+            stored_bytes: 1,
+            unpacked_bytes: None,
+            header: None,
+        };
+        let listed = |entry| Listed {
+            entry,
+            limitations: Vec::new(),
+        };
+        (0..100).map(cubin).map(listed).collect()
+    }
+
+    fn sampled_offsets(sample: Option<usize>, seed: u64) -> Vec<u64> {
+        let options = Options {
+            sample,
+            seed,
+            jobs: None,
+        };
+        let cubins = cubins();
+        let (keys, _) = choose_sample(&cubins, &options);
+        let mut offsets: Vec<_> = keys.into_iter().map(|(_, _, offset, _)| offset).collect();
+        offsets.sort_unstable();
+        offsets
+    }
+
+    #[test]
+    fn a_small_sample_reaches_each_target_and_hidden_code() {
+        for seed in 0..10 {
+            assert!(matches!(
+                sampled_offsets(Some(3), seed)[..],
+                [0..90, 90..99, 99]
+            ));
+        }
+    }
+
+    #[test]
+    fn the_seed_alone_chooses_the_sample() {
+        assert_eq!(sampled_offsets(Some(9), 1), sampled_offsets(Some(9), 1));
+        assert_ne!(sampled_offsets(Some(9), 1), sampled_offsets(Some(9), 2));
+        assert_eq!(sampled_offsets(None, 1).len(), 100);
+    }
+}
