@@ -166,6 +166,7 @@ fn a_line_that_is_not_understood_is_an_error() {
         ("Size    : 0x4e20", "Bytes   : 0x4e20"),
         ("Space : 0x2\t", "Space : 0x2\tWidth : 0x1"),
         ("0x80 0x2 0x1", "128 by 2"),
+        ("| symbols:\n", "| symbols:\n| Fatbin elf code:\n"),
     ] {
         assert!(GROUP.contains(known), "{known}");
         let result = try_facts(&GROUP.replacen(known, unknown, 1));

@@ -34,3 +34,6 @@ pub const BISECT_CHANGES: usize = 8;
 
 /// The points that a bisection tries before it says that nothing changes.
 pub const BISECT_SAMPLES: usize = 33;
+
+/// How often `check` lets cuobjdump walk a carved file, each time with one more entry blanked.
+pub const WALKS_PER_FILE: usize = 32;

@@ -15,11 +15,12 @@ use crate::support::{Run, command, fixture, root, write};
 const FIXTURE: &str = "parameters/packed/zstd";
 const WHEEL: &str = "nvidia_cuda_cuobjdump-99.0.1-py3-none-manylinux1_x86_64.whl";
 
-/// Prints what `$RECORDING` has for its arguments.
+/// Prints what `$RECORDING` has for its arguments, with the blank lines that a recording drops.
 const REPLAY: &str = r#"#!/bin/sh
 [ "$1" = --version ] && exec echo 'Cuda compilation tools, release 99.0, V99.0.1'
 exec awk -v asked="\$ cuobjdump $*" '
     $0 == asked { found = 1 }
+    found && /^\| (Fatbin|symbols:|Resource usage:|64bit|\.)/ { print "" }
     found && /^\|/ { print substr($0, 3) }
     found && /^!/ { print substr($0, 3) > "/dev/stderr" }
     found && /^exit/ { exit $2 }

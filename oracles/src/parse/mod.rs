@@ -62,8 +62,11 @@ fn per_entry<T>(
         if kind.and_then(entries::kind) != entry.header.as_ref().map(|_| entry.kind) {
             return Err(Unexpected::new(&block[0], "the next entry's title"));
         }
-        let has_cubin = entry.kind == Kind::Cubin && !body.is_empty();
-        has_cubin.then(|| parse(body)).transpose()
+        match body {
+            [] if entry.cubin.target.is_some() => Err(Unexpected::new("", "a listed cubin's dump")),
+            [_, ..] if entry.kind == Kind::Cubin => parse(body).map(Some),
+            _ => Ok(None),
+        }
     });
     let parsed: Result<Vec<_>, _> = parsed.collect();
     Ok(parsed.map_err(|error| error.in_dump(dump))?.into_iter())

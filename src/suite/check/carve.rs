@@ -3,14 +3,18 @@
 //! This knows just enough of the format to find a container's end and to blank an entry.
 //! Walking the entries stays cuobjdump's job.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Seek, SeekFrom, Write};
 use std::ops::Range;
 
+use fatconf_oracles::{Dump, Facts};
 use object::{Object, ObjectSection};
 
+use super::{Error, Oracle};
 use crate::analyser::Listed;
 use crate::report::Code;
+use crate::suite::limits::WALKS_PER_FILE;
 use crate::suite::oracle::is_walked_last;
 
 const MAGIC: [u8; 4] = [0x50, 0xed, 0x55, 0xba];
@@ -29,6 +33,51 @@ const BLANKING: [(u64, &[u8]); 3] = [
     (40, &0_u64.to_le_bytes()),
 ];
 
+/// cuobjdump's facts about a copy of the containers, and the offsets of the entries that had to
+/// be blanked in it. `None` if that did not bring the walk to its end.
+pub fn walk(
+    oracle: &Oracle,
+    file: &[u8],
+    containers: &[Range<usize>],
+    listed: &[&Listed],
+) -> Result<Option<(Facts, BTreeSet<u64>)>, Error> {
+    let offset = |object: &&Listed| object.entry.location.offset;
+    let mut listed = listed.to_vec();
+    listed.retain(|object| object.entry.header.is_some());
+    sort_as_walked(&mut listed);
+    let unreadable = listed
+        .iter()
+        .filter(|it| is_too_old(it) || is_too_large(it));
+    let mut blanked: BTreeSet<_> = unreadable.map(offset).collect();
+    for _ in 0..WALKS_PER_FILE {
+        let mut copy = oracle.new_file()?;
+        write(copy.as_file_mut(), file, containers, &blanked)?;
+        let walked = oracle.ask_for_entries(copy.path())?;
+        if walked.refusal(Dump::Entries).is_none() {
+            return Ok(Some((oracle.ask(copy.path(), false)?, blanked)));
+        }
+        // cuobjdump prints an entry's header before it fails on the payload.
+        let culprit = (walked.entries.len().checked_sub(1)).and_then(|last| listed.get(last));
+        let culprit = culprit.filter(|it| it.entry.location.group_member.is_none());
+        if !culprit.is_some_and(|culprit| blanked.insert(offset(culprit))) {
+            break;
+        }
+    }
+    Ok(None)
+}
+
+/// Puts objects that are in file order into the order of cuobjdump's walk.
+pub fn sort_as_walked(objects: &mut [&Listed]) {
+    // Offsets start again where an archive repeats a member's name.
+    let same_file = |a: &&Listed, b: &&Listed| {
+        let (a, b) = (&a.entry.location, &b.entry.location);
+        a.offset < b.offset || b.group_member > Some(0)
+    };
+    for file in objects.chunk_by_mut(same_file) {
+        file.sort_by_key(|it| (it.entry.location.section.as_deref()).is_some_and(is_walked_last));
+    }
+}
+
 /// The header of a container that holds so many bytes of entries.
 pub fn container_header(entry_bytes: usize) -> Vec<u8> {
     let size = (entry_bytes as u64).to_le_bytes();
@@ -42,11 +91,8 @@ pub fn is_too_large(listed: &Listed) -> bool {
     limitations.any(|limitation| limitation.code == Code::LimitExceeded)
 }
 
-/// Whether a carved copy has this entry blanked, so that cuobjdump reads the others.
-pub fn is_blanked(listed: &Listed) -> bool {
-    let entry = &listed.entry;
-    let is_old = (entry.target).is_some_and(|target| target.number < OLDEST_ARCHITECTURE);
-    entry.header.is_some() && (is_old || is_too_large(listed))
+fn is_too_old(listed: &Listed) -> bool {
+    (listed.entry.target).is_some_and(|target| target.number < OLDEST_ARCHITECTURE)
 }
 
 /// The fatbinary sections of a host file, in cuobjdump's order. `None` if its headers are damaged.
@@ -93,11 +139,11 @@ pub fn containers(file: &[u8], section: Range<usize>) -> Option<Vec<Range<usize>
 }
 
 /// Writes the containers back to back, with the entries at the offsets `blanked` made unknown.
-pub fn write(
+fn write(
     out: &mut File,
     file: &[u8],
     containers: &[Range<usize>],
-    blanked: &[u64],
+    blanked: &BTreeSet<u64>,
 ) -> io::Result<()> {
     let mut end = 0_usize;
     for container in containers {
@@ -105,9 +151,7 @@ pub fn write(
         end = start + container.len();
         out.seek(SeekFrom::Start(start as u64))?;
         out.write_all(&file[container.clone()])?;
-        let first = blanked.partition_point(|&entry| entry < container.start as u64);
-        let inside = blanked[first..].iter();
-        for entry in inside.take_while(|&&entry| entry < container.end as u64) {
+        for entry in blanked.range(container.start as u64..container.end as u64) {
             let copy = entry - container.start as u64 + start as u64;
             for (field, value) in BLANKING {
                 out.seek(SeekFrom::Start(copy + field))?;
@@ -156,7 +200,7 @@ mod tests {
     fn an_entry_is_blanked_where_its_container_lands() {
         let file = [&[0; 5][..], &container(&[7; 64]), &container(&[7; 64])].concat();
         let mut out = tempfile::tempfile().unwrap();
-        write(&mut out, &file, &[5..85, 85..165], &[101]).unwrap();
+        write(&mut out, &file, &[5..85, 85..165], &[101].into()).unwrap();
         let mut copy = Vec::new();
         out.rewind().unwrap();
         out.read_to_end(&mut copy).unwrap();

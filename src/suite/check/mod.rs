@@ -90,9 +90,10 @@ pub fn check(
     let oracle = Oracle::new(cuobjdump)?;
     let on_disk = Some(path).filter(|path| *path != Path::new("-") && path.is_file());
     let walks = walks::walk(&oracle, &source, on_disk, &listed, options.jobs)?;
-    let plan = Plan::new(&listed, &walks.walks, options);
+    let plan = Plan::new(&listed, &walks, options);
 
-    let mut ledger = Ledger::new(source.input(false), plan.sample, walks.workarounds.clone());
+    let workarounds = walks.iter().filter_map(|walk| walk.workaround.clone());
+    let mut ledger = Ledger::new(source.input(false), plan.sample, workarounds.collect());
     for (members, entry) in &plan.missed {
         ledger.add_missed(members, entry);
     }
@@ -148,6 +149,11 @@ impl Oracle {
             .filter(|&dump| with_elf || dump != Dump::Elf)
             .collect();
         Ok(self.cuobjdump.record_only(file, &dumps)?.facts()?)
+    }
+
+    /// No more than it takes to learn how far the walk gets.
+    fn ask_for_entries(&self, file: &Path) -> Result<Facts, Error> {
+        Ok(self.cuobjdump.record_only(file, &[])?.facts()?)
     }
 
     fn new_file(&self) -> io::Result<NamedTempFile> {

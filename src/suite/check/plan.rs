@@ -9,7 +9,7 @@ use super::walks::{Region, Walk};
 use super::{Options, Sample, carve};
 use crate::analyser::Listed;
 use crate::report::{Kind, Location};
-use crate::suite::oracle::{align, is_walked_last};
+use crate::suite::oracle::align;
 
 pub struct Plan<'a> {
     roles: HashMap<Key<'a>, Role<'a>>,
@@ -75,15 +75,7 @@ impl<'a> Plan<'a> {
     }
 
     fn pair(&mut self, region: &'a Region, mut objects: Vec<&'a Listed>, walks: &[&'a Walk]) {
-        let offset = |object: &Listed| object.entry.location.offset;
-        let same_file = |a: &&Listed, b: &&Listed| {
-            offset(a) < offset(b) || b.entry.location.group_member > Some(0)
-        };
-        for file in objects.chunk_by_mut(same_file) {
-            file.sort_by_key(|it| {
-                (it.entry.location.section.as_deref()).is_some_and(is_walked_last)
-            });
-        }
+        carve::sort_as_walked(&mut objects);
         let entries_of = |&walk: &&'a Walk| walk.entries.iter().flatten().map(move |it| (walk, it));
         let entries: Vec<_> = walks.iter().flat_map(entries_of).collect();
         let pairs = align(
@@ -104,7 +96,7 @@ impl<'a> Plan<'a> {
                 self.missed.push((&region.members, entry));
                 continue;
             };
-            let role = if walk.carved && carve::is_blanked(object) {
+            let role = if walk.blanked.contains(&object.entry.location.offset) {
                 Role::Unwalked
             } else {
                 Role::Walked(entry, &walk.refusals)

@@ -43,15 +43,12 @@ pub struct Walk {
     pub entries: Option<Vec<Entry>>,
     /// The dumps that failed on the way.
     pub refusals: Vec<Refusal>,
-    /// Whether cuobjdump walked a carved copy, in which some entries may be blanked.
-    pub carved: bool,
+    /// The offsets of the entries that cuobjdump counted, but was kept from reading.
+    pub blanked: BTreeSet<u64>,
+    pub workaround: Option<Workaround>,
 }
 
-#[derive(Default)]
-pub struct Walks {
-    pub walks: Vec<Walk>,
-    pub workarounds: Vec<Workaround>,
-}
+type Walks = Vec<Walk>;
 
 pub fn walk(
     oracle: &Oracle,
@@ -59,7 +56,7 @@ pub fn walk(
     on_disk: Option<&Path>,
     listed: &[Listed],
     jobs: Option<NonZeroUsize>,
-) -> Result<Walks, Error> {
+) -> Result<Vec<Walk>, Error> {
     let mut regions = HashMap::<_, Vec<_>>::new();
     for object in listed {
         let region = Region::of(&object.entry.location);
@@ -73,38 +70,19 @@ pub fn walk(
     pool.install(|| walker.file(source, on_disk, &[]))
 }
 
-impl Walks {
-    fn and(mut self, other: Self) -> Self {
-        self.walks.extend(other.walks);
-        self.workarounds.extend(other.workarounds);
-        self
-    }
-
-    fn of(region: Region, facts: Option<Facts>, carved: bool) -> Self {
-        let (entries, refusals) = facts.map(|facts| (facts.entries, facts.refusals)).unzip();
-        let walk = Walk {
-            region,
-            entries,
-            refusals: refusals.unwrap_or_default(),
-            carved,
-        };
+impl Walk {
+    /// A walk over a file as it is.
+    fn direct(members: Vec<String>, entries: Vec<Entry>, refusals: &[Refusal]) -> Self {
         Self {
-            walks: vec![walk],
-            workarounds: Vec::new(),
-        }
-    }
-
-    /// A walk that came to these entries, and may have lost details to these refusals.
-    fn add(&mut self, members: Vec<String>, entries: Vec<Entry>, refusals: &[Refusal]) {
-        self.walks.push(Walk {
             region: Region {
                 members,
                 declared: true,
             },
             entries: Some(entries),
             refusals: refusals.to_vec(),
-            carved: false,
-        });
+            blanked: BTreeSet::new(),
+            workaround: None,
+        }
     }
 }
 
@@ -156,12 +134,16 @@ impl Walker<'_> {
         match source.input(false).format {
             Format::Zip => self.zip(file),
             Format::Archive => self.archive(file),
-            Format::Fatbin | Format::Cubin => self.declared(file, Some(vec![0..bytes.len(); 1])),
-            Format::Elf | Format::Pe | Format::Coff => {
-                let declared = self.declared(file, carve::sections(bytes))?;
-                Ok(declared.and(self.hidden(file)?))
+            Format::Fatbin | Format::Cubin => {
+                let whole = 0..bytes.len();
+                Ok(vec![self.declared(file, Some(vec![whole]))?])
             }
-            _ => Ok(Walks::default()),
+            Format::Elf | Format::Pe | Format::Coff => {
+                let mut walks = vec![self.declared(file, carve::sections(bytes))?];
+                walks.extend(self.hidden(file)?);
+                Ok(walks)
+            }
+            _ => Ok(Walks::new()),
         }
     }
 
@@ -169,28 +151,28 @@ impl Walker<'_> {
     fn member(&self, members: &[String], mut content: impl Read) -> Result<Walks, Error> {
         let mut file = self.oracle.new_file()?;
         if members.len() > MAX_NESTING || !copy_readable(&mut content, file.as_file_mut())? {
-            return Ok(Walks::default());
+            return Ok(Walks::new());
         }
         match Source::open(file.path()) {
             Ok(source) => self.file(&source, Some(file.path()), members),
-            Err(analyser::Error::UnknownFormat { .. }) => Ok(Walks::default()),
+            Err(analyser::Error::UnknownFormat { .. }) => Ok(Walks::new()),
             Err(error) => Err(error.into()),
         }
     }
 
     fn zip(&self, file: File) -> Result<Walks, Error> {
         let Ok(archive) = ZipArchive::new(Cursor::new(file.bytes)) else {
-            return Ok(Walks::default());
+            return Ok(Walks::new());
         };
         let members = (0..archive.len()).into_par_iter().with_max_len(1);
         let walks = members.map_with(archive, |archive, index| {
             let Ok(member) = archive.by_index(index) else {
-                return Ok(Walks::default());
+                return Ok(Walks::new());
             };
             let size = member.size().min(MAX_SPOOLED_BYTES);
             self.member(&file.member(member.name_raw()), member.take(size))
         });
-        walks.try_reduce(Walks::default, |one, other| Ok(one.and(other)))
+        walks.try_reduce(Walks::new, append)
     }
 
     /// cuobjdump walks an archive of host ELF files itself. It gives up on any other.
@@ -209,12 +191,11 @@ impl Walker<'_> {
             }
         }
         let walks = (members.par_iter()).map(|(name, content)| self.member(name, *content));
-        walks.try_reduce(Walks::default, |one, other| Ok(one.and(other)))
+        walks.try_reduce(Walks::new, append)
     }
 
     /// The file as it is, or else its carved `sections`.
-    fn declared(&self, file: File, sections: Option<Vec<Range<usize>>>) -> Result<Walks, Error> {
-        let mut walks = Walks::default();
+    fn declared(&self, file: File, sections: Option<Vec<Range<usize>>>) -> Result<Walk, Error> {
         let mut cause = "an entry unpacks to more than the limit".to_owned();
         if !(self.listed(file.members, true).iter()).any(|it| carve::is_too_large(it)) {
             let facts = self.oracle.ask(file.path, false)?;
@@ -224,8 +205,11 @@ impl Walker<'_> {
                     cause = Reason::Refused(refusal.to_string()).to_string();
                 }
                 _ => {
-                    walks.add(file.members.to_vec(), facts.entries, &facts.refusals);
-                    return Ok(walks);
+                    return Ok(Walk::direct(
+                        file.members.to_vec(),
+                        facts.entries,
+                        &facts.refusals,
+                    ));
                 }
             }
         }
@@ -235,8 +219,8 @@ impl Walker<'_> {
         self.carved(file, true, containers, cause)
     }
 
-    /// The containers that the analyser found outside the fatbinary sections.
-    fn hidden(&self, file: File) -> Result<Walks, Error> {
+    /// The containers that the analyser found outside the fatbinary sections, if there are any.
+    fn hidden(&self, file: File) -> Result<Option<Walk>, Error> {
         let mut first_entries = HashMap::new();
         for object in self.listed(file.members, false) {
             let location = &object.entry.location;
@@ -245,13 +229,12 @@ impl Walker<'_> {
             }
         }
         if first_entries.is_empty() {
-            return Ok(Walks::default());
+            return Ok(None);
         }
         let offsets: BTreeSet<_> = first_entries.into_values().collect();
         let container = |offset| carve::container_before(file.bytes, offset);
         let containers = offsets.into_iter().map(container).collect();
-        let cause = Reason::Hidden.to_string();
-        self.carved(file, false, containers, cause)
+        (self.carved(file, false, containers, Reason::Hidden.to_string())).map(Some)
     }
 
     fn carved(
@@ -260,32 +243,30 @@ impl Walker<'_> {
         declared: bool,
         containers: Option<Vec<Range<usize>>>,
         cause: String,
-    ) -> Result<Walks, Error> {
-        let blanked = self.listed(file.members, declared).iter();
-        let blanked = blanked.filter(|object| carve::is_blanked(object));
-        let mut blanked: Vec<_> = blanked.map(|it| it.entry.location.offset).collect();
-        blanked.sort_unstable();
-        let facts = containers.map(|containers| {
-            let mut copy = self.oracle.new_file()?;
-            carve::write(copy.as_file_mut(), file.bytes, &containers, &blanked)?;
-            self.oracle.ask(copy.path(), false)
-        });
-        let facts = facts.transpose()?;
-        let facts = facts.filter(|facts| facts.refusal(Dump::Entries).is_none());
+    ) -> Result<Walk, Error> {
+        let listed = self.listed(file.members, declared);
+        let walked = containers.map(|it| carve::walk(self.oracle, file.bytes, &it, listed));
+        let (facts, blanked) = walked.transpose()?.flatten().unzip();
         let method = match (&facts, declared) {
             (None, _) => Method::SingleEntries,
             (Some(_), true) => Method::CarvedSections,
             (Some(_), false) => Method::CarvedContainers,
         };
+        let (entries, refusals) = facts.map(|facts| (facts.entries, facts.refusals)).unzip();
+        let blanked = blanked.unwrap_or_default();
         let workaround = Workaround {
             members: file.members.to_vec(),
             cause,
             method,
-            blanked_entries: facts.as_ref().map_or(0, |_| blanked.len()),
+            blanked_entries: blanked.len(),
         };
-        let mut walks = Walks::of(file.region(declared), facts, true);
-        walks.workarounds.push(workaround);
-        Ok(walks)
+        Ok(Walk {
+            region: file.region(declared),
+            entries,
+            refusals: refusals.unwrap_or_default(),
+            blanked,
+            workaround: Some(workaround),
+        })
     }
 
     fn listed(&self, members: &[String], declared: bool) -> &[&Listed] {
@@ -308,15 +289,17 @@ fn archive_members(file: File<'_>) -> Vec<(Vec<String>, &[u8])> {
 
 /// Splits the walk of a whole archive into one for each member.
 fn by_member(archive: File, members: Vec<(Vec<String>, &[u8])>, facts: Facts) -> Walks {
-    let mut walks = Walks::default();
-    for (name, _) in members {
-        walks.add(name, Vec::new(), &[]);
-    }
-    for mut entry in facts.entries {
+    let empty = (members.into_iter()).map(|(name, _)| Walk::direct(name, Vec::new(), &[]));
+    let of_entries = facts.entries.into_iter().map(|mut entry| {
         let name = archive.member(entry.member.take().unwrap_or_default().as_bytes());
-        walks.add(name, vec![entry], &facts.refusals);
-    }
-    walks
+        Walk::direct(name, vec![entry], &facts.refusals)
+    });
+    empty.chain(of_entries).collect()
+}
+
+fn append(mut walks: Walks, more: Walks) -> Result<Walks, Error> {
+    walks.extend(more);
+    Ok(walks)
 }
 
 /// Copies `content`, and says whether all of it could be read. Only a failure to write is an error.

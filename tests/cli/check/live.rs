@@ -124,6 +124,19 @@ fn an_entry_for_sm_35_costs_only_itself() {
 
 #[test]
 #[ignore = "needs NVIDIA's tools"]
+fn an_entry_that_stops_the_walk_is_blanked_so_that_it_goes_on() {
+    let at = json!({"find": {"hex": "28 b5 2f fd"}});
+    let result = check(json!([
+        {"patch": {"input": "k.fatbin", "at": at, "write": {"u8": 0}, "output": "bad.fatbin"}},
+        {"concat": {"parts": ["bad.fatbin", "bad.fatbin", "k.fatbin"], "output": "all.fatbin"}},
+    ]));
+    assert_eq!(methods(&result), ["carved_sections"]);
+    assert_eq!(result["workarounds"][0]["blanked_entries"], 2);
+    assert_eq!(agreed(&result, "payloads"), 4);
+}
+
+#[test]
+#[ignore = "needs NVIDIA's tools"]
 fn hidden_containers_and_cubins_are_compared() {
     let parts = json!(["k.fatbin", {"zeros": 5}, "k.zst"]);
     let result = check(json!([
