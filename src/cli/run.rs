@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use fatconf::report::{Format, Kind};
+use fatconf::suite::html::Page;
 use fatconf::suite::run::{FixtureResult, KnownFailures, Results, Run, Summary};
 use fatconf::suite::subject::{Subject, Support, Verdict};
 use fatconf::suite::{limits, write_whole};
@@ -38,6 +39,9 @@ pub struct Args {
     /// Also write JUnit XML
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    /// Also write a page that needs no other file
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -113,6 +117,9 @@ pub fn run(args: Args) -> anyhow::Result<Answer> {
     }
     if let Some(path) = &args.junit {
         write_whole(path, results.to_junit().as_bytes())?;
+    }
+    if let Some(path) = &args.html {
+        write_whole(path, Page::of_run(&results).render(&corpus)?.as_bytes())?;
     }
     if args.json {
         print_json(&results)?;

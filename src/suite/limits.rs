@@ -37,3 +37,9 @@ pub const BISECT_SAMPLES: usize = 33;
 
 /// How often `check` lets cuobjdump walk a carved file, each time with one more entry blanked.
 pub const WALKS_PER_FILE: usize = 32;
+
+/// What the HTML page shows of one text, such as a source file.
+pub const PAGE_TEXT_CHARACTERS: usize = 16_000;
+
+/// What the HTML page shows of one differing value, which may be a list of thousands of kernels.
+pub const PAGE_VALUE_CHARACTERS: usize = 400;

@@ -12,6 +12,7 @@ mod error;
 pub mod field;
 mod files;
 pub mod gate;
+pub mod html;
 pub mod judge;
 pub mod limits;
 pub mod oracle;

@@ -4,6 +4,7 @@ mod bisect;
 mod check;
 mod diff;
 mod extract;
+mod html;
 mod inspect;
 mod list;
 mod loads;
