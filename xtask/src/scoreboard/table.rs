@@ -1,0 +1,114 @@
+//! The scoreboard as Markdown tables, aligned so that they also read well in a terminal.
+
+use anyhow::Context;
+use fatconf::suite::subject::Verdict;
+
+use super::Column;
+use super::fault::Checked;
+
+const BEGIN: &str = "<!-- Written by `cargo xtask scoreboard --write-docs`. -->\n";
+const END: &str = "<!-- End of the written part. -->\n";
+
+/// The totals, and then the listed faults if there are any.
+pub fn both(columns: &[Column]) -> String {
+    let mut tables = vec![totals(columns)];
+    if columns.iter().any(|column| !column.faults.is_empty()) {
+        tables.push(faults(columns));
+    }
+    tables.join("\n")
+}
+
+/// A page of the manual with new tables between its markers.
+pub fn replace_in(page: &str, tables: &str) -> anyhow::Result<String> {
+    let missing = |marker: &str| format!("it lacks the line {}", marker.trim_end());
+    let (before, rest) = page.split_once(BEGIN).with_context(|| missing(BEGIN))?;
+    let (_, after) = rest.split_once(END).with_context(|| missing(END))?;
+    Ok(format!("{before}{BEGIN}\n{tables}\n{END}{after}"))
+}
+
+fn totals(columns: &[Column]) -> String {
+    let verdicts = Verdict::ALL.iter().map(|verdict| verdict.name());
+    let headings = ["reader", "version", "fixtures"]
+        .into_iter()
+        .chain(verdicts);
+    let rows = columns.iter().map(|column| {
+        let results = &column.results;
+        let counts = Verdict::ALL.iter().map(|&it| results.summary.count(it));
+        let counts = [results.fixtures.len()].into_iter().chain(counts);
+        let names = [column.name.clone(), column.version.clone()];
+        (names.into_iter().chain(counts.map(|n| n.to_string()))).collect()
+    });
+    markdown(headings, rows)
+}
+
+fn faults(columns: &[Column]) -> String {
+    let rows = columns.iter().flat_map(|column| {
+        column.faults.iter().map(|checked| {
+            let fault = &checked.fault;
+            let fixture = format!("`{}`", fault.fixture);
+            vec![
+                column.name.clone(),
+                fault.about.clone(),
+                fixture,
+                outcome(checked),
+            ]
+        })
+    });
+    markdown(["reader", "known fault", "fixture", "result"], rows)
+}
+
+fn outcome(checked: &Checked) -> String {
+    match checked.found {
+        Some(found) if checked.shown => found.to_string(),
+        Some(found) if found == checked.fault.result => "NOT SHOWN: other evidence".to_owned(),
+        Some(found) => format!("NOT SHOWN: {found}"),
+        None => "NOT SHOWN: no such fixture".to_owned(),
+    }
+}
+
+/// Columns of numbers align to the right.
+fn markdown<'a>(
+    headings: impl IntoIterator<Item = &'a str>,
+    rows: impl IntoIterator<Item = Vec<String>>,
+) -> String {
+    let rows: Vec<_> = rows.into_iter().collect();
+    let mut lines = vec![String::from("|"); rows.len() + 2];
+    for (index, heading) in headings.into_iter().enumerate() {
+        let cells: Vec<_> = rows.iter().map(|row| row[index].as_str()).collect();
+        let widths = cells.iter().map(|cell| cell.chars().count());
+        let width = widths.fold(heading.len(), usize::max);
+        let numeric = cells.iter().all(|cell| cell.parse::<usize>().is_ok());
+        let rule = format!("{:->width$}", if numeric { ":" } else { "" });
+        let cells = [heading, &rule].into_iter().chain(cells);
+        for (line, cell) in lines.iter_mut().zip(cells) {
+            *line += &if numeric {
+                format!(" {cell:>width$} |")
+            } else {
+                format!(" {cell:<width$} |")
+            };
+        }
+    }
+    lines.join("\n") + "\n"
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn text_aligns_left_and_numbers_right() {
+        let rows = [["cubloaty", "7"], ["x", "120"]].map(|row| row.map(String::from).to_vec());
+        let expected = "| name     | pass |\n\
+                        | -------- | ---: |\n\
+                        | cubloaty |    7 |\n\
+                        | x        |  120 |\n";
+        assert_eq!(markdown(["name", "pass"], rows), expected);
+    }
+
+    #[test]
+    fn only_the_marked_part_of_a_page_is_replaced() {
+        let page = |tables| format!("before\n{BEGIN}\n{tables}\n{END}after\n");
+        assert_eq!(replace_in(&page("old\n"), "new\n").unwrap(), page("new\n"));
+        assert!(replace_in(&format!("before\n{BEGIN}old\n"), "new\n").is_err());
+    }
+}
