@@ -23,8 +23,12 @@ const INCIDENTAL: [&str; 11] = [
     "objects.kernels.code_sha256",
 ];
 
-/// Checks `differ_only_in` on the reports of a case's fixtures, given with their ids.
+/// Checks `differ_only_in` on the reports of a case's fixtures, given with their ids. A case
+/// that names no field has no controls.
 pub fn check(fields: &[String], reports: &[(&str, Value)]) -> Vec<Failure> {
+    if fields.is_empty() {
+        return Vec::new();
+    }
     let constant = fields.iter().filter(|name| {
         let values = reports
             .iter()

@@ -36,13 +36,20 @@ impl Difference {
 
 impl fmt::Display for Difference {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (expected, found) = (brief(&self.expected), brief(&self.found));
-        write!(
-            formatter,
-            "{}: expected {expected}, found {found}",
-            self.path
-        )
+        let (path, expected, found) = (&self.path, brief(&self.expected), brief(&self.found));
+        let is_item = path.rsplit('.').next().is_some_and(is_index);
+        match (&self.expected, &self.found) {
+            (_, Value::Null) if is_item => {
+                write!(formatter, "{path}: missing, expected {expected}")
+            }
+            (Value::Null, _) if is_item => write!(formatter, "{path}: one too many, {found}"),
+            _ => write!(formatter, "{path}: expected {expected}, found {found}"),
+        }
     }
+}
+
+fn is_index(part: &str) -> bool {
+    part.parse::<usize>().is_ok()
 }
 
 /// The value at a path such as `objects.0.kernels.0.name`.
@@ -85,9 +92,7 @@ pub(crate) fn remove(value: &mut Value, field: &str) {
 
 /// The field that a path lies in.
 pub fn without_indices(path: &str) -> String {
-    let keys = path
-        .split('.')
-        .filter(|part| part.parse::<usize>().is_err());
+    let keys = path.split('.').filter(|part| !is_index(part));
     keys.collect::<Vec<_>>().join(".")
 }
 

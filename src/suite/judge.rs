@@ -12,6 +12,7 @@ use serde_json::{Value, json};
 use super::case::{Class, Expected, Fixture};
 use super::field::{self, Difference};
 use super::oracle::{self, Finding, Outcome, Reason};
+use super::subject::{Reference, Reply, Support, Verdict};
 use super::{analyse, limits};
 use crate::report::{Format, Report, named_enum};
 use crate::triage::loads;
@@ -94,11 +95,14 @@ impl fmt::Display for Failure {
 /// Runs the analyser on a fixture's bytes, and makes every check that needs no other fixture.
 pub fn bytes(fixture: &Fixture, bytes: &[u8], facts: &Facts) -> Vec<Failure> {
     match (analyse(&fixture.file_name(), bytes), &fixture.expected) {
-        (Ok(read), _) => [
-            report(fixture, &json!(read), facts),
-            predictions(fixture, &read),
-        ]
-        .concat(),
+        (Ok(read), _) => {
+            let json = json!(read);
+            let mut failures = report(fixture, &json, facts);
+            if failures.is_empty() {
+                failures.extend(as_subject(fixture, json, facts));
+            }
+            [failures, predictions(fixture, &read)].concat()
+        }
         (Err(_), Expected::AnalyserRefusal) => Vec::new(),
         (Err(_), Expected::Report(expect))
             if fixture.class == Class::Unspecified && *expect == json!({}) =>
@@ -145,6 +149,19 @@ pub fn refusal(fixture: &Fixture, words: &str) -> Option<Failure> {
         _ => format!("the fixture should build, but {words}"),
     };
     Some(Failure::new(Check::Expectation, message))
+}
+
+/// A report that is right must also pass as any reader's would, or the case is unfair to readers.
+fn as_subject(fixture: &Fixture, report: Value, facts: &Facts) -> Option<Failure> {
+    let reference = Reference::new(fixture, Some(facts));
+    let score = reference.score(&Reply::Report(report), &Support::default());
+    (score.verdict != Verdict::Pass).then(|| Failure {
+        differences: score.differences,
+        ..Failure::new(
+            Check::Expectation,
+            format!("`fatconf run` scores it as {}", score.verdict),
+        )
+    })
 }
 
 fn completeness(fixture: &Fixture, report: &Value) -> Option<Failure> {

@@ -2,6 +2,7 @@
 
 mod bisect;
 mod check;
+mod corpus;
 mod diff;
 mod extract;
 mod html;
@@ -9,6 +10,10 @@ mod inspect;
 mod list;
 mod loads;
 mod reduce;
+mod repro;
+mod run;
+#[path = "../suite/small_corpus.rs"]
+mod small_corpus;
 mod support;
 mod survey;
 mod tools;

@@ -1,10 +1,22 @@
 //! `cargo xtask regen-corpus`
 
-use fatconf::suite::corpus::Regeneration;
+use std::fs;
+
+use fatconf::suite::corpus::{Corpus, Regeneration};
+use fatconf::suite::write_whole;
 use fatconf::text::printable;
 use fatconf_producers::{Toolbox, Trust};
 
 use crate::workspace;
+
+const COVERAGE_PAGE: &str = "docs/corpus-coverage.md";
+const COVERAGE_INTRODUCTION: &str = "\
+# What the corpus covers
+
+`cargo xtask regen-corpus` writes this page, and `fatconf corpus coverage --json` gives the number of fixtures for each feature.
+A limitation code counts if a stored fixture declares it. Anything else counts if the analyser finds it in a valid one.
+
+";
 
 /// Rebuild fixtures, recordings and the lock from the cases
 #[derive(clap::Args)]
@@ -27,10 +39,33 @@ pub fn run(args: Args) -> anyhow::Result<bool> {
     regeneration.check = args.check;
     regeneration.on_demand = args.on_demand;
     regeneration.progress = &|line| eprintln!("{line}");
-    let regenerated = regeneration.run(&workspace::root().join("corpus"))?;
+    let corpus = workspace::root().join("corpus");
+    let regenerated = regeneration.run(&corpus)?;
     for change in &regenerated.changes {
         println!("{:<8} corpus/{}", change.kind, printable(&change.file));
     }
     println!("{regenerated}");
-    Ok(!regenerated.drifted())
+    if regenerated.drifted() || args.filter.is_some() {
+        return Ok(!regenerated.drifted());
+    }
+    refresh_coverage(&Corpus::open(&corpus)?, args.check)
+}
+
+/// Returns whether the page is now up to date.
+fn refresh_coverage(corpus: &Corpus, check: bool) -> anyhow::Result<bool> {
+    let page = format!(
+        "{COVERAGE_INTRODUCTION}{}",
+        corpus.features()?.to_markdown()
+    );
+    let path = workspace::root().join(COVERAGE_PAGE);
+    if fs::read_to_string(&path).is_ok_and(|old| old.replace("\r\n", "\n") == page) {
+        return Ok(true);
+    }
+    if check {
+        println!("{COVERAGE_PAGE} would change");
+    } else {
+        write_whole(&path, page.as_bytes())?;
+        println!("{COVERAGE_PAGE} changed");
+    }
+    Ok(!check)
 }

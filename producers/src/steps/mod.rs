@@ -28,7 +28,7 @@ pub struct Step(Kind);
     rename_all = "lowercase",
     expecting = "a map whose one key names the step"
 )]
-#[schemars(rename = "Step")]
+#[schemars(inline)]
 enum Kind {
     Ptxas(ptxas::Ptxas),
     NvFatbin(nvfatbin::NvFatbin),

@@ -74,7 +74,7 @@ fn write_rows(out: &mut impl Write, rows: &[Row]) -> io::Result<()> {
     let mut table = Table::new(&["", "field", "declared", "cuobjdump", "subject"]);
     for row in &shown {
         table.row([
-            if row.differs { "!" } else { "" }.to_owned(),
+            if row.differs { "!" } else { " " }.to_owned(),
             row.path.clone(),
             row.declared.as_ref().map_or("-".to_owned(), cell),
             row.cuobjdump
@@ -101,14 +101,9 @@ fn write_rows(out: &mut impl Write, rows: &[Row]) -> io::Result<()> {
 }
 
 fn subject_cell(row: &Row) -> String {
-    let is_item = row
-        .path
-        .rsplit('.')
-        .next()
-        .is_some_and(|last| last.parse::<usize>().is_ok());
     match &row.subject {
-        Some(Value::Null) if is_item => "missing".to_owned(),
         Some(value) => cell(value),
+        None if row.differs => "missing".to_owned(),
         None => "left out".to_owned(),
     }
 }

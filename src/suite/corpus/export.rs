@@ -23,8 +23,12 @@ impl Corpus {
     pub fn export(&self, folder: &Path) -> Result<usize, Error> {
         let target = Store::Folder(folder.to_owned());
         let mut update = Update::default();
-        for file in self.files.iter().filter(|file| !is_export_only(file)) {
-            update.write(&target, file.clone(), self.store.read(file)?.into_owned())?;
+        for fixture in self.fixtures() {
+            self.locked(fixture)?;
+        }
+        for file in self.own_files() {
+            let bytes = self.store.read(&file)?.into_owned();
+            update.write(&target, file, bytes)?;
         }
         let mut entries = Vec::new();
         for fixture in self.fixtures().filter(|fixture| fixture.is_stored()) {
@@ -72,11 +76,6 @@ impl Corpus {
             "recording": recording_file(fixture),
         }))
     }
-}
-
-/// Whether a file is one that an export has and its source does not.
-fn is_export_only(file: &str) -> bool {
-    file == MANIFEST || file.starts_with(EXPECTED)
 }
 
 fn expected_file(fixture: &Fixture) -> String {

@@ -39,6 +39,8 @@ use lock::Lock;
 const CASES: &str = "cases/";
 const FIXTURES: &str = "fixtures/";
 const RECORDINGS: &str = "recordings/";
+/// The list of shipped libraries, which `cargo xtask shipped` reads.
+const SHIPPED: &str = "shipped.yaml";
 
 /// A corpus, with its cases read.
 #[derive(Debug)]
@@ -228,10 +230,7 @@ impl Corpus {
 
     /// Generated files that belong to no fixture.
     pub(crate) fn orphan_files(&self) -> Vec<&str> {
-        let stored = self.fixtures().filter(|fixture| fixture.is_stored());
-        let owned: BTreeSet<_> = stored
-            .flat_map(|f| [fixture_file(f), recording_file(f)])
-            .collect();
+        let owned = self.own_files();
         (self.files.iter().map(String::as_str))
             .filter(|file| generated_id(file).is_some() && !owned.contains(*file))
             .collect()
@@ -246,12 +245,20 @@ impl Corpus {
 
     /// Files that are not generated, and that nothing reads. Regeneration leaves them alone.
     pub(crate) fn stray_files(&self) -> Vec<&str> {
-        let attached: BTreeSet<_> = self.fixtures().filter_map(attached_file).collect();
+        let own = self.own_files();
         (self.files.iter().map(String::as_str))
-            .filter(|file| generated_id(file).is_none() && case_id(file).is_none())
-            .filter(|file| {
-                *file != lock::FILE && !file.ends_with(".md") && !attached.contains(*file)
-            })
+            .filter(|file| !own.contains(*file) && generated_id(file).is_none())
+            .filter(|file| *file != SHIPPED && !file.ends_with(".md"))
+            .collect()
+    }
+
+    /// The cases, their attachments, what is generated from them, and the lock.
+    fn own_files(&self) -> BTreeSet<String> {
+        let cases = self.files.iter().filter(|file| case_id(file).is_some());
+        let stored = self.fixtures().filter(|fixture| fixture.is_stored());
+        (cases.cloned().chain([lock::FILE.to_owned()]))
+            .chain(self.fixtures().filter_map(attached_file))
+            .chain(stored.flat_map(|fixture| [fixture_file(fixture), recording_file(fixture)]))
             .collect()
     }
 }

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use fatconf_producers::{Built, StepRecord};
+use fatconf_producers::{Built, Step};
+use indexmap::IndexMap;
 
 use super::Reproduction;
 use crate::suite::case::{Fixture, Made};
@@ -12,66 +13,62 @@ use crate::suite::{Error, quote, write_whole};
 #[derive(Clone, Debug)]
 pub(super) struct Kept {
     /// The sources and each step's output, by safe relative path.
-    files: Vec<(String, Vec<u8>)>,
+    files: IndexMap<String, Vec<u8>>,
     /// The fixture's name among them, unless a producer refused.
     output: Option<String>,
-    steps: Vec<StepRecord>,
+    /// An attached binary has none.
+    script: Option<String>,
 }
 
 impl Kept {
     pub fn new(fixture: &Fixture, made: &Made, built: Option<Built>) -> Self {
-        match (built, made) {
-            (Some(built), _) => Self {
-                files: built.files.into_iter().collect(),
-                output: Some(built.output),
-                steps: built.steps,
-            },
-            (None, Made::Bytes(bytes)) => Self {
-                files: vec![(fixture.file_name(), bytes.clone())],
-                output: Some(fixture.file_name()),
-                steps: Vec::new(),
-            },
-            (None, Made::Refused(_)) => Self {
-                files: (fixture
-                    .recipe()
-                    .into_iter()
-                    .flat_map(|recipe| &recipe.files))
-                .filter_map(|(name, content)| Some((name.clone(), content.as_text()?.into())))
-                .collect(),
-                output: None,
-                steps: Vec::new(),
-            },
+        let (files, output) = match (built, made) {
+            (Some(built), _) => (built.files, Some(built.output)),
+            (None, Made::Bytes(bytes)) => (
+                [(fixture.file_name(), bytes.clone())].into(),
+                Some(fixture.file_name()),
+            ),
+            (None, Made::Refused(_)) => {
+                let sources = fixture.recipe().and_then(|recipe| recipe.sources().ok());
+                (sources.unwrap_or_default(), None)
+            }
+        };
+        let script = fixture
+            .recipe()
+            .map(|recipe| script(&fixture.id, &recipe.steps));
+        Self {
+            files,
+            output,
+            script,
         }
     }
 
     pub fn fixture(&self) -> Option<&[u8]> {
-        let output = self.output.as_ref()?;
-        let file = self.files.iter().find(|(name, _)| name == output);
-        file.map(|(_, bytes)| bytes.as_slice())
-    }
-
-    fn script(&self, id: &str) -> String {
-        let folder = quote(id.rsplit('/').next().unwrap_or(id));
-        let steps: String = self.steps.iter().map(script_step).collect();
-        format!(
-            "#!/bin/sh\n\
-             # The commands that built {id}. They need these releases on PATH;\n\
-             # `fatconf tools path TOOL VERSION` says where each is.\n\
-             set -e\ncd \"$(dirname \"$0\")\"/{folder}\n{steps}"
-        )
+        self.files.get(self.output.as_ref()?).map(Vec::as_slice)
     }
 }
 
-fn script_step(step: &StepRecord) -> String {
-    let tool = match &step.tool {
+fn script(id: &str, steps: &[Step]) -> String {
+    let folder = quote(id.rsplit('/').next().unwrap_or(id));
+    let steps: String = steps.iter().map(script_step).collect();
+    format!(
+        "#!/bin/sh\n\
+         # The commands for {id}. They need these releases on PATH;\n\
+         # `fatconf tools path TOOL VERSION` says where each is.\n\
+         set -e\ncd \"$(dirname \"$0\")\"/{folder}\n{steps}"
+    )
+}
+
+fn script_step(step: &Step) -> String {
+    let tool = match step.tool() {
         Some((tool, version)) => format!("{tool} {version}"),
-        None => format!("fatconf's {} step", step.step),
+        None => format!("fatconf's {} step", step.name()),
     };
     match step.command_line() {
         Some(line) => format!("\n# {tool}\n{line}\n"),
         None => format!(
-            "\n# {tool} made {}, and has no command line.\n",
-            step.output
+            "\n# {tool} makes {}, and has no command line.\n",
+            step.output()
         ),
     }
 }
@@ -85,8 +82,8 @@ impl Reproduction {
             for (name, bytes) in &kept.files {
                 write_whole(&folder.join(id).join(name), bytes)?;
             }
-            if !kept.steps.is_empty() {
-                write_whole(&folder.join(format!("{id}.sh")), kept.script(id).as_bytes())?;
+            if let Some(script) = &kept.script {
+                write_whole(&folder.join(format!("{id}.sh")), script.as_bytes())?;
             }
         }
         Ok(())

@@ -155,6 +155,12 @@ impl<'a> Repro<'a> {
                 let problem = format!("a producer should refuse with {words:?}, but it was built");
                 reproduced.problems.push(problem);
             }
+            (Made::Bytes(bytes), _) if !self.support.takes(bytes) => {
+                reproduced.result = Some(Verdict::Unsupported);
+                reproduced
+                    .problems
+                    .push("nothing was compared: its format is not a declared input".into());
+            }
             (Made::Bytes(bytes), _) => {
                 let facts = recorder.record(&fixture.id, bytes)?.facts;
                 self.compare(fixture, bytes, &facts, &mut reproduced)?;

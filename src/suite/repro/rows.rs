@@ -1,7 +1,7 @@
 //! The facts of one fixture, as each of the three sources has them.
 
 use fatconf_oracles::Facts;
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -111,8 +111,32 @@ impl Table {
     }
 
     pub fn finish(self) -> Vec<Row> {
-        let mut rows: Vec<_> = self.rows.into_values().collect();
+        let mut rows: Vec<_> = self.rows.into_values().flat_map(Row::split).collect();
         rows.sort_by_key(|row| !row.differs);
         rows
+    }
+}
+
+impl Row {
+    /// A missing or extra item as one row for each of its values, since a whole map fits no cell.
+    fn split(self) -> Vec<Self> {
+        let sides = [&self.declared, &self.cuobjdump, &self.subject];
+        let maps = sides.into_iter().flatten().filter_map(Value::as_object);
+        let known = maps.flatten().filter(|(_, value)| !value.is_null());
+        let keys: IndexSet<_> = known.map(|(key, _)| key).collect();
+        if keys.is_empty() || !self.differs {
+            return vec![self];
+        }
+        let rows = keys.into_iter().map(|key| {
+            let [declared, cuobjdump, subject] = sides.map(|side| side.as_ref()?.get(key).cloned());
+            Self {
+                path: field::join(&self.path, key),
+                differs: true,
+                declared,
+                cuobjdump,
+                subject,
+            }
+        });
+        rows.flat_map(Self::split).collect()
     }
 }

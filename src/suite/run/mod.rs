@@ -14,7 +14,6 @@ use super::case::{Class, Fixture};
 use super::corpus::{Corpus, Filter};
 use super::subject::{Reference, Score, Subject, Support, Verdict};
 use super::{Error, quote};
-use crate::analyser::Source;
 
 /// The version of the results' JSON. Fields are added without changing it.
 pub const SCHEMA_VERSION: u32 = 1;
@@ -148,7 +147,7 @@ impl Run {
 
     fn one(&self, corpus: &Corpus, fixture: &Fixture) -> Result<FixtureResult, Error> {
         let stored = corpus.stored(fixture)?;
-        let score = if self.takes(&stored.bytes) {
+        let score = if self.support.takes(&stored.bytes) {
             let reply = self.subject.ask(&stored.bytes, &fixture.file_name())?;
             Reference::new(fixture, Some(&stored.facts)).score(&reply, &self.support)
         } else {
@@ -163,15 +162,6 @@ impl Run {
             known_failure: None,
             repeat: self.repeat(corpus, fixture),
         })
-    }
-
-    fn takes(&self, bytes: &[u8]) -> bool {
-        let format = || {
-            Source::from_bytes("fixture", bytes.to_vec())
-                .ok()
-                .map(|s| s.input(false).format)
-        };
-        self.support.inputs.is_empty() || format().is_some_and(|f| self.support.inputs.contains(&f))
     }
 
     fn repeat(&self, corpus: &Corpus, fixture: &Fixture) -> String {

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::analyser::Source;
 use crate::report::{Format, Kind};
 use crate::suite::{Error, REPORT_SHAPE, field};
 
@@ -45,6 +46,13 @@ impl Support {
         (lists.into_iter().filter(|(_, names)| !names.is_empty()))
             .map(|(flag, names)| format!("{flag} {}", names.join(",")))
             .chain(self.declared_only.then(|| "--declared".to_owned()))
+    }
+
+    /// Whether the input's format is among the declared ones.
+    pub(crate) fn takes(&self, bytes: &[u8]) -> bool {
+        self.inputs.is_empty()
+            || Source::from_bytes("input", bytes.to_vec())
+                .is_ok_and(|source| self.inputs.contains(&source.input(false).format))
     }
 
     pub(super) fn lists(&self, kind: Option<&str>) -> bool {

@@ -1,0 +1,6 @@
+//! Cases, the gate and the scoring of subjects, through the library.
+
+mod cases;
+mod gate;
+mod scoring;
+mod small_corpus;
