@@ -138,12 +138,14 @@ fn syntax_mistake(error: &serde_saphyr::Error, text: &str) -> Mistake {
     let at = Position::from(error.location().unwrap_or(serde_saphyr::Location::UNKNOWN));
     let rendered = error.render_with_formatter(&UserMessageFormatter);
     let cause = rendered.rsplit_once(" at line ");
-    let mut message = cause
-        .map_or(rendered.as_str(), |(cause, _)| cause)
-        .to_owned();
-    if at.line_of(text).contains("${") {
-        message.push_str(" (inside `[...]` or `{...}`, put quotes round \"${name}\")");
-    }
+    let cause = cause.map_or(rendered.as_str(), |(cause, _)| cause);
+    let hint = match at.line_of(text) {
+        line if line.starts_with("```") => " (remove the Markdown fence)",
+        line if line.contains('\u{a0}') => " (this line has a no-break space; use a plain one)",
+        line if line.contains("${") => " (inside `[...]` or `{...}`, put quotes round \"${name}\")",
+        _ => "",
+    };
+    let message = format!("{cause}{hint}");
     Mistake { at, message }
 }
 

@@ -191,6 +191,24 @@ fn other_mistakes_are_placed_and_explained() {
 }
 
 #[test]
+fn common_slips_of_syntax_get_a_hint() {
+    for (text, hint) in [
+        (format!("```yaml\n{EXAMPLE}```"), "Markdown fence"),
+        (
+            EXAMPLE.replace("origin: ", "origin:\u{a0}"),
+            "no-break space",
+        ),
+        (
+            EXAMPLE.replace("id: kernel", "id: ${spelling}"),
+            "put quotes round",
+        ),
+    ] {
+        let message = load(text).unwrap_err().to_string();
+        assert!(message.contains(hint), "{message}");
+    }
+}
+
+#[test]
 fn expansion_is_limited() {
     let axes: String = (0..10).map(|axis| format!("  a{axis}: [0, 1]\n")).collect();
     assert_mistake(

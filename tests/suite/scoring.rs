@@ -77,6 +77,17 @@ fn kernels_may_come_in_any_order_but_none_may_be_lost_or_added() {
 }
 
 #[test]
+fn parameters_may_come_in_any_order_even_if_the_case_gives_no_ordinals() {
+    let sizes = reference("expect: {objects: [{kernels: [{parameters: [{size: 4}, {size: 8}]}]}]}");
+    let report = |first: u32, second: u32| {
+        let parameters = json!([{"ordinal": first, "size": 8}, {"ordinal": second, "size": 4}]);
+        json!({"objects": [{"kernels": [{"parameters": parameters}]}]})
+    };
+    assert_eq!(verdict(&sizes, report(1, 0)), Pass);
+    assert_eq!(verdict(&sizes, report(0, 1)), Wrong);
+}
+
+#[test]
 fn a_mistake_is_concealed_only_under_complete() {
     let lossy = || with_kernels(json!([{"name": "a"}]));
     assert_eq!(verdict(&MIXED, saying("partial", lossy())), Wrong);

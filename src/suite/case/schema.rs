@@ -52,6 +52,11 @@ fn template() -> Value {
     json!({"anyOf": [
         {"description": "Text with a matrix value.", "type": "string", "pattern": "\\$\\{"},
         {
+            "description": "A map whose keys hold matrix values.",
+            "type": "object",
+            "propertyNames": {"pattern": "\\$\\{"},
+        },
+        {
             "description": "A list of `repeat` copies of `item`, counted by `${index}`.",
             "type": "object",
             "properties": {

@@ -122,7 +122,8 @@ fn is_list_of_maps(items: &[Value]) -> bool {
 }
 
 /// For each expected item, the position of the one that stands for it. Items pair by their name
-/// if they have one, so their order is free, and else by position if the lengths allow.
+/// or number, so their order is free. Where a side does not give it, they pair by position, with
+/// numbered items in ascending order, if the lengths allow.
 pub(super) fn pair(expected: &[Value], found: &[Value]) -> Option<Vec<Option<usize>>> {
     let all_have = |key: &&str| {
         expected
@@ -131,7 +132,9 @@ pub(super) fn pair(expected: &[Value], found: &[Value]) -> Option<Vec<Option<usi
             .all(|item| item.get(key).is_some())
     };
     let Some(key) = ["name", "ordinal", "bank"].into_iter().find(all_have) else {
-        return (expected.len() == found.len()).then(|| (0..found.len()).map(Some).collect());
+        let mut positions: Vec<_> = (0..found.len()).collect();
+        positions.sort_by_key(|&at| found[at]["ordinal"].as_u64().or(found[at]["bank"].as_u64()));
+        return (expected.len() == found.len()).then(|| positions.into_iter().map(Some).collect());
     };
     let mut positions = HashMap::<&Value, VecDeque<usize>>::new();
     for (position, item) in found.iter().enumerate() {
