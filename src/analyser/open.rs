@@ -54,6 +54,8 @@ impl<'a> Opener<'a> {
             let slice = part.slice.unwrap_or(0..unpacked.map_or(0, <[u8]>::len));
             let start = raw_start.map(|start| start + slice.start);
             let bytes = unpacked.and_then(|unpacked| unpacked.get(slice));
+            // Where a fault left no bytes, that they do not parse is no second fault.
+            let bytes = bytes.filter(|b| !b.is_empty() || part.listed.limitations.is_empty());
             let (object, payload) = read_object(part.listed, bytes, start, self.options);
             if let Some(object) = narrow(object, self.options) {
                 emit(Found {

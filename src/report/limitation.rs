@@ -59,7 +59,7 @@ named_enum! {
         UnreadableMember = "unreadable_member",
         /// A cubin's ELF header, sections, symbols or notes are damaged.
         MalformedCubin = "malformed_cubin",
-        /// A cubin of an ELF ABI other than 7 and 8.
+        /// A cubin of an ELF ABI other than 2, 7 and 8.
         UnknownAbi = "unknown_abi",
         /// An attribute record with an id outside the known table.
         UnknownAttribute = "unknown_attribute",

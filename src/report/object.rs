@@ -186,7 +186,7 @@ impl fmt::Display for CodeVersion {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Cubin {
-    /// The ELF ABI version: 7 or 8.
+    /// The ELF ABI version: 7 or 8, or 2 for code without the calling convention.
     pub abi: u8,
     /// The ELF class: 32 or 64.
     pub elf_bits: u8,

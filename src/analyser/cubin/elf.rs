@@ -27,6 +27,7 @@ pub fn malformed(offset: usize, message: impl Into<String>) -> Limitation {
 #[derive(Clone, Copy)]
 pub struct Header {
     pub is_64: bool,
+    pub os_abi: u8,
     pub abi: u8,
     pub file_type: u16,
     pub version: u32,
@@ -63,6 +64,7 @@ impl Header {
         let half = |index: usize| fields.u16(flags_at + 6 + 2 * index);
         Ok(Self {
             is_64,
+            os_abi: fields.u8(7),
             abi: fields.u8(8),
             file_type: fields.u16(16),
             version: fields.u32(20),

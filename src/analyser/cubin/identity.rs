@@ -6,6 +6,8 @@ use crate::analyser::bytes::Fields;
 use crate::analyser::faults::Faults;
 use crate::report::{Code, CodeVersion, Limitation, Suffix, Target};
 
+const OS_ABI_OF_7: u8 = 0x33;
+const OS_ABI_OF_8: u8 = 0x41;
 const ABI_7_ACCELERATOR: u32 = 0x800;
 const ABI_8_ACCELERATOR: u32 = 0x8;
 const COMPAT_ACCELERATOR_TARGET: u8 = 9;
@@ -23,10 +25,12 @@ pub enum Abi {
 
 impl Abi {
     pub fn of(header: Header) -> Result<Self, Limitation> {
-        match header.abi {
-            7 => Ok(Self::Seven),
-            8 => Ok(Self::Eight),
-            other => Err(Limitation::new(
+        // Below sm_90, ptxas writes version 2 for a module that it compiles without the calling
+        // convention. The layout is then the one that goes with its OS ABI.
+        match (header.abi, header.os_abi) {
+            (7, _) | (2, OS_ABI_OF_7) => Ok(Self::Seven),
+            (8, _) | (2, OS_ABI_OF_8) => Ok(Self::Eight),
+            (other, _) => Err(Limitation::new(
                 Code::UnknownAbi,
                 8,
                 format!("ELF ABI version {other} is not known"),
