@@ -39,6 +39,9 @@ fn trials(corpus: &'static Corpus) -> Vec<Trial> {
             trials.push(trial(&name, || Ok(gate::controls(corpus, case))));
         }
     }
+    trials.push(trial("corpus::limitation_codes", || {
+        Ok(gate::limitation_codes(corpus))
+    }));
     trials.push(trial("corpus::on_demand_pins", || {
         let large = corpus.fixtures().filter(|fixture| fixture.on_demand);
         Ok(large.flat_map(|f| gate::fixture(corpus, f)).collect())
