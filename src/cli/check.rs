@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use fatconf::suite::check::{self, Census, Checked, Counts, Difference, Method, Verdict};
+use fatconf::suite::check::{self, Census, Checked, Counts, Difference, Method, Sampling, Verdict};
 use fatconf::text::{printable, printable_lines};
 use fatconf_oracles::Cuobjdump;
 use fatconf_producers::{Tool, Toolbox};
@@ -26,9 +26,10 @@ pub struct Args {
     /// Anything that `inspect` reads, or - for standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// Compare the parameters and launch bounds of this many cubins in each FILE
-    #[arg(long, value_name = "N", default_value_t = check::DEFAULT_SAMPLE)]
-    sample: usize,
+    /// Compare the parameters and launch bounds of this many cubins in each FILE [default: up to
+    /// 32, of 64 MiB together]
+    #[arg(long, value_name = "N")]
+    sample: Option<usize>,
     /// Compare those of all cubins, which takes minutes on a large library
     #[arg(long, conflicts_with = "sample")]
     all: bool,
@@ -49,7 +50,11 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<Answer> {
     let cuobjdump = Cuobjdump::at(Toolbox::from_env()?.fetch(Tool::Cuobjdump, &args.cuobjdump)?);
     let mut options = check::Options::default();
-    options.sample = (!args.all).then_some(args.sample);
+    options.sampling = match args.sample {
+        Some(count) => Sampling::Count(count),
+        None if args.all => Sampling::All,
+        None => Sampling::Quick,
+    };
     options.seed = args.seed;
     options.jobs = args.jobs;
 

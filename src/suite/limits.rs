@@ -43,3 +43,8 @@ pub const PAGE_TEXT_CHARACTERS: usize = 16_000;
 
 /// What the HTML page shows of one differing value, which may be a list of thousands of kernels.
 pub const PAGE_VALUE_CHARACTERS: usize = 400;
+
+/// The cubins whose parameters `check` compares by default, and their unpacked size together.
+pub const QUICK_SAMPLE_CUBINS: usize = 32;
+/// See [`QUICK_SAMPLE_CUBINS`].
+pub const QUICK_SAMPLE_BYTES: u64 = 64 << 20;

@@ -9,6 +9,7 @@ mod judge;
 mod ledger;
 mod plan;
 mod result;
+mod sample;
 mod walks;
 
 use std::io::{self, Write};
@@ -29,29 +30,29 @@ use crate::report::Code;
 use ledger::Ledger;
 use plan::Plan;
 
-/// How many cubins get the slow `-elf` dump unless the caller says otherwise.
-pub const DEFAULT_SAMPLE: usize = 32;
-
 /// How thorough a check is.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Options {
-    /// How many cubins have their parameters and launch bounds compared. `None` is all.
-    pub sample: Option<usize>,
+    /// Which cubins have their parameters and launch bounds compared.
+    pub sampling: Sampling,
     /// Chooses the sample.
     pub seed: u64,
     /// The number of workers. The default is one for each core. Results never depend on it.
     pub jobs: Option<NonZeroUsize>,
 }
 
-impl Default for Options {
-    fn default() -> Self {
-        Self {
-            sample: Some(DEFAULT_SAMPLE),
-            seed: 0,
-            jobs: None,
-        }
-    }
+/// Which cubins get the slow `-elf` dump.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Sampling {
+    /// As many as take seconds: up to 32, of 64 MiB together.
+    #[default]
+    Quick,
+    /// This many, whatever their size.
+    Count(usize),
+    /// Every one.
+    All,
 }
 
 /// Why an input could not be checked. A refusal by cuobjdump is no such reason.
