@@ -2,7 +2,7 @@
 #
 # `expect` holds counts that were taken with cuobjdump or a separate walk, never from the analyser.
 # They are summed over the wheel's files whose path ends in `file`, or over all of them.
-# Any limitation fails the run, unless `allow` gives its code, its count and the reason.
+# Any limitation fails the run, unless `allow` gives its code, the number of objects and the reason.
 schema: 1
 wheels:
   - name: nvjpeg
@@ -57,7 +57,7 @@ wheels:
       sha256: 3846e2e5d38487fd94cb870d0a9a865782bf9b54cade15467defcf51dc68cc2e
 
   - name: bitsandbytes
-    about: One source, built by seven toolkits from 11.8 to 13.2.
+    about: One source, built by seven toolkits. cuobjdump refuses six cubins of the 12.1 build, whose `sh_link` misses the symbol table.
     pin:
       package: bitsandbytes
       version: "0.50.2"
@@ -87,6 +87,13 @@ wheels:
       version: "2.32.3"
       file: nvidia_nccl_cu12-2.32.3-py3-none-manylinux_2_27_x86_64.whl
       sha256: bb94b2348e4861d5e8aa00b36c3d12d9bdf9c6369b82cbb723de0b582280a21c
+    expect:
+      - file: libnccl.so.2
+        declared: {cubins: 1315, ptx: 183}
+    allow:
+      - code: opaque_payload
+        count: 1
+        reason: libnccl_device.ltoir is LTO-IR.
 
   - name: cublas
     about: Hidden containers and bare zstd cubins, where V2 parameter records ship.
@@ -99,6 +106,10 @@ wheels:
       - file: libcublasLt.so.13
         declared: {cubins: 5367, ptx: 299}
         hidden: {containers: 299, bare_cubins: 409}
+    allow:
+      - code: undetermined_offset
+        count: 2
+        reason: One PTX entry in each library has parameters aligned to 64 or 128, whose offsets depend on the GPU.
 
   - name: cublas-cu12
     about: The largest library, with both codecs.

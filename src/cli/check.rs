@@ -152,7 +152,7 @@ fn notes(checked: &Checked) -> Vec<String> {
         notes.push("the analyser found no GPU code".to_owned());
     }
     let limitations = checked.limitations.iter();
-    notes.extend(limitations.map(|(code, count)| format!("partial: {count} {code}")));
+    notes.extend(limitations.map(|(code, count)| format!("partial: {code} ({count})")));
     let sample = checked.sample;
     if sample.chosen < sample.cubins {
         notes.push(format!(

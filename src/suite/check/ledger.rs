@@ -1,6 +1,6 @@
 //! Adding findings up, first for each object and then for the input.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use fatconf_oracles::facts::Entry;
 use serde_json::Value;
@@ -16,7 +16,7 @@ pub struct Judged {
     location: Location,
     kind: Kind,
     kernels: usize,
-    limitations: Vec<Code>,
+    limitations: BTreeSet<Code>,
     topics: BTreeMap<Topic, Counts>,
     reasons: BTreeMap<Reason, u64>,
     /// With paths that start inside the object.

@@ -29,7 +29,7 @@ pub struct Checked {
     pub handed_alone: u64,
     /// What the analyser found, in each innermost file that has any GPU code.
     pub files: Vec<FileCensus>,
-    /// How often the analyser gave each limitation.
+    /// For each limitation, the objects that have it, plus its occurrences outside any object.
     pub limitations: BTreeMap<Code, u64>,
 }
 
