@@ -121,6 +121,22 @@ fn ptx_is_cut_to_one_kernel_and_the_parameter_that_matters() {
 }
 
 #[test]
+fn a_parameter_in_a_kernels_body_keeps_its_type() {
+    let body = ".param .u8 a; .reg .u32 r; .param .u64 b, wanted; .param .u32 z; ret;";
+    let scratch = Scratch::with(format!(
+        ".version 1.3\n.target sm_10\n.entry k {{ {body} }}"
+    ));
+    scratch
+        .reduce(&["--command", "grep -q wanted {}", "-o", "out"])
+        .exits(0);
+    let text = String::from_utf8(scratch.read("out")).unwrap();
+    assert!(
+        text.ends_with("{  .reg .u32 r; .param .u64 wanted;  ret; }"),
+        "{text}"
+    );
+}
+
+#[test]
 fn the_failure_is_confirmed_first() {
     let scratch = Scratch::with(PTX);
     for criterion in [

@@ -126,13 +126,19 @@ impl Ledger<'_> {
 /// A kernel's name without the parts that nvcc makes from the source's path and a random number:
 /// those for anonymous namespaces and internal linkage.
 pub(super) fn identity(name: &str) -> Cow<'_, str> {
-    let mut name = Cow::Borrowed(name);
+    let mut name = Cow::Borrowed(without_static_prefix(name).unwrap_or(name));
     for marker in ["_GLOBAL__N_", "_INTERNAL_"] {
         while let Some(shorter) = without_component(&name, marker) {
             name = Cow::Owned(shorter);
         }
     }
     name
+}
+
+/// Under `-rdc`, a local kernel's name follows `__nv_static_<length>_<module id>_`.
+fn without_static_prefix(name: &str) -> Option<&str> {
+    let (length, rest) = name.strip_prefix("__nv_static_")?.split_once('_')?;
+    rest.get(length.parse().ok()?..)?.strip_prefix('_')
 }
 
 /// Drops the first length-prefixed component that begins with the marker.
@@ -159,6 +165,14 @@ mod tests {
         let second = identity("_ZN37_GLOBAL__N__77b0c1d2_4_k_cu_0c3d2e9f14scanEPi");
         assert_eq!(first, "_ZN?4scanEPi");
         assert_eq!(first, second);
+    }
+
+    #[test]
+    fn a_relocatable_local_kernel_is_known_by_its_own_name() {
+        assert_eq!(
+            identity("__nv_static_22__608674cf_4_k_cu__Z1hf__Z4scanPi"),
+            "_Z4scanPi"
+        );
     }
 
     #[test]

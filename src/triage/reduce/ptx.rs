@@ -55,9 +55,7 @@ impl<F: FnMut(&[u8]) -> Result<bool, Error>> Editor<F> {
         let text = self.text.clone();
         let all = parts(&text);
         shrink(all.clone(), at_least, |kept| {
-            let is_kept =
-                |part: &Range<usize>| (kept.binary_search_by_key(&part.start, |k| k.start)).is_ok();
-            let dropped = all.iter().filter(|part| !is_kept(part));
+            let dropped = all.iter().filter(|part| !is_among(part, kept));
             self.offer(replace(&text, dropped.cloned(), replacement))
         })?;
         Ok(())
@@ -67,16 +65,8 @@ impl<F: FnMut(&[u8]) -> Result<bool, Error>> Editor<F> {
         let text = self.text.clone();
         let outline = ptx_outline(&text).into_iter().nth(function);
         let all = outline.map_or_else(Vec::new, |outline| outline.parameters);
-        let (Some(first), Some(last)) = (all.first(), all.last()) else {
-            return Ok(());
-        };
-        let list = first.start..last.end;
-        // Up to PTX 1.3, parameters are statements of the body.
-        let in_body = text[list.end..].trim_ascii_start().starts_with(b";");
-        let separator: &[u8] = if in_body { b";\n" } else { b",\n" };
-        shrink(all, 0, |kept| {
-            let kept = Vec::from_iter(kept.iter().map(|span| &text[span.clone()]));
-            self.offer(replace(&text, [list.clone()], &kept.join(separator)))
+        shrink(all.clone(), 0, |kept| {
+            self.offer(with_parameters(&text, &all, kept))
         })?;
         Ok(())
     }
@@ -115,6 +105,35 @@ fn replace(
     }
     edited.extend_from_slice(&text[position..]);
     edited
+}
+
+/// The text with only some of one kernel's parameters. They form one list, or up to PTX 1.3 they
+/// are statements of the body, such as `.param .u32 a, b;`.
+fn with_parameters(text: &[u8], all: &[Range<usize>], kept: &[Range<usize>]) -> Vec<u8> {
+    let after = |span: &Range<usize>| text[span.end..].trim_ascii_start();
+    let lists = all.chunk_by(|span, _| !after(span).starts_with(b";"));
+    let mut edited = text.to_vec();
+    // From the back, so that the spans before an edit stay true.
+    for list in lists.rev() {
+        let (first, last) = (&list[0], &list[list.len() - 1]);
+        let left = list.iter().filter(|span| is_among(span, kept));
+        let mut left = Vec::from_iter(left.map(|span| &text[span.clone()])).join(&b",\n"[..]);
+        let mut end = last.end;
+        if left.is_empty() && after(last).starts_with(b";") {
+            end = text.len() - after(last).len() + 1;
+        } else if left.first().is_some_and(|&byte| byte != b'.') {
+            let name = text[first.clone()]
+                .iter()
+                .rposition(u8::is_ascii_whitespace);
+            left = [&text[first.start..=first.start + name.unwrap_or(0)], &left].concat();
+        }
+        edited.splice(first.start..end, left);
+    }
+    edited
+}
+
+fn is_among(span: &Range<usize>, ascending: &[Range<usize>]) -> bool {
+    (ascending.binary_search_by_key(&span.start, |other| other.start)).is_ok()
 }
 
 fn count(text: &[u8]) -> (usize, usize) {
