@@ -146,8 +146,10 @@ fn explain(
     write!(out, "GPU {}", prediction.gpu)?;
     match (driver, outcome.oldest_driver) {
         (Some(driver), _) => write!(out, ", driver {driver}")?,
-        (None, Some(oldest)) => write!(out, ", driver {oldest} or later")?,
-        (None, None) => {}
+        (None, Some(oldest)) if outcome.verdict < Verdict::Unknown => {
+            write!(out, ", driver {oldest} or later")?
+        }
+        (None, _) => {}
     }
     match outcome.error {
         Some(error) => writeln!(out, ": {} with {error}", outcome.verdict)?,

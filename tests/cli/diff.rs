@@ -64,6 +64,22 @@ fn packing_makes_no_difference() {
 }
 
 #[test]
+fn patched_code_names_just_its_kernel() {
+    let twin = |name| read(&format!("cubin/patched-code/{name}"));
+    let json = diff_of(twin("original"), twin("patched"), &["--json"])
+        .exits(1)
+        .json();
+    assert_eq!(named(&json), ["changed checksum"]);
+    let changes = json["objects"][0]["kernels"][0]["changes"]
+        .as_array()
+        .unwrap();
+    assert_eq!(
+        Vec::from_iter(changes.iter().map(|c| &c["aspect"])),
+        ["code"]
+    );
+}
+
+#[test]
 fn a_changed_signature_shows_both_values() {
     let sized = |size| read(&format!("parameters/size/12.9.86/{size}"));
     let json = diff_of(sized(16), sized(20000), &["--json"])

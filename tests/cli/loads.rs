@@ -92,6 +92,16 @@ fn no_cut_of_a_fatbinary_gets_a_verdict_that_it_loads() {
 }
 
 #[test]
+fn a_file_without_declared_code_is_unknown_until_hidden_code_is_asked_for() {
+    let file = fixture("hidden/ptx-text/c-strings");
+    let verdict = |more: &[&str]| {
+        let run = fatconf([&["loads", &file, "--gpu", "9.0", "--json"], more].concat());
+        run.exits(0).json()["verdict"].clone()
+    };
+    assert_eq!([verdict(&[]), verdict(&["--hidden"])], ["unknown", "jit"]);
+}
+
+#[test]
 fn a_mistaken_gpu_or_driver_is_a_usage_error() {
     let file = fixture(SM_80_CUBIN);
     for (option, value) in [("--gpu", "A100"), ("--driver", "12.4"), ("--cuda", "550")] {

@@ -17,3 +17,4 @@ mod small_corpus;
 mod support;
 mod survey;
 mod tools;
+mod walkthrough;

@@ -84,6 +84,36 @@ fn the_container_that_a_subject_misreads_is_found() {
 }
 
 #[test]
+fn a_wheel_goes_down_to_a_bare_payload() {
+    let scratch = Scratch::with(read("host/wheel/deflated"));
+    let json = scratch
+        .reduce(&["--command", "true {}", "--json", "-o", "out"])
+        .exits(0)
+        .json();
+    let steps = json["steps"].as_array().unwrap().iter();
+    let stages = Vec::from_iter(steps.map(|step| &step["stage"]));
+    assert_eq!(stages, ["member", "containers", "payload"]);
+    assert_eq!(scratch.inspect("out")["input"]["format"], "cubin");
+}
+
+#[test]
+fn ptx_is_cut_inside_the_entry_that_the_failure_needs() {
+    for (mode, codec) in [("speed", "lz4"), ("default", "zstd")] {
+        let scratch = Scratch::with(read(&format!("container/compress-mode/13.4.92/{mode}")));
+        let subject = reader(&format!("s/{codec}/none/"));
+        scratch
+            .reduce(&["--subject", &subject, "-o", "out"])
+            .exits(0);
+        let report = scratch.inspect("out");
+        let [object] = report["objects"].as_array().unwrap().as_slice() else {
+            panic!("more than one entry is left: {report}");
+        };
+        assert_eq!([&object["kind"], &object["compression"]], ["ptx", codec]);
+        assert_eq!(object["kernels"][0]["parameter_count"], 0);
+    }
+}
+
+#[test]
 fn the_fields_that_count_can_be_chosen() {
     let scratch = Scratch::with(three_containers());
     let subject = reader("s/zstd/none/; s/lz4/none/; s/v2/v1/");

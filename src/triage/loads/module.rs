@@ -258,9 +258,9 @@ impl Candidate {
 }
 
 fn doubt(object: &Object) -> Option<String> {
-    // These two limit what the analyser can say about a kernel, and are found in sound code.
-    let harmless = [Code::UndeterminedOffset, Code::UnknownAttribute];
-    if let Some(fault) = (object.limitations.iter()).find(|l| !harmless.contains(&l.code)) {
+    // The driver's own compiler determines the offset that the analyser cannot.
+    let is_fault = |limitation: &&Limitation| limitation.code != Code::UndeterminedOffset;
+    if let Some(fault) = object.limitations.iter().find(is_fault) {
         return Some(fault.message.clone());
     }
     let (cubin, ptx) = (object.cubin.as_ref(), object.ptx.as_ref());

@@ -1,9 +1,7 @@
 //! Which entry of a module the driver takes, and what becomes of it.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
-
-use indexmap::{IndexMap, IndexSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::fit::Fit;
 use super::module::{Candidate, Module};
@@ -147,10 +145,25 @@ impl<'a> Load<'a> {
                 ))
             };
         }
+        if let Some((rival, doubt)) = self.unsound_rival() {
+            let rival = rival.describe();
+            return Ruling::unknown(format!(
+                "the {rival} may be chosen before the {name}: {doubt}"
+            ));
+        }
         match chosen.kind {
             Kind::Cubin => Ruling::new(Verdict::Cubin, format!("the {name} is loaded")),
             _ => Ruling::new(Verdict::Jit, format!("the driver compiles the {name}")),
         }
+    }
+
+    /// An entry whose own fault leaves open whether it suits. The driver may take it and fail.
+    fn unsound_rival(&self) -> Option<(&'a Candidate, &'a str)> {
+        self.module.entries.iter().find_map(|entry| {
+            let competes = matches!(entry.kind, Kind::Cubin | Kind::Ptx | Kind::Unknown)
+                && matches!(Fit::of(entry, self.gpu), Fit::Unconfirmed(_));
+            Some((entry, entry.doubt.as_deref().filter(|_| competes)?))
+        })
     }
 
     fn without_an_entry(&self) -> Ruling {
@@ -186,13 +199,14 @@ impl<'a> Load<'a> {
 
     /// Such as "cubin for sm_80, sm_90 and PTX for sm_90".
     fn inventory(&self) -> String {
-        let mut kinds: IndexMap<_, IndexSet<_>> = IndexMap::new();
+        let mut kinds: BTreeMap<_, BTreeSet<_>> = BTreeMap::new();
         for entry in &self.module.entries {
-            let targets = kinds.entry(entry.kind_name()).or_default();
-            targets.extend(entry.target.map(|target| target.to_string()));
+            (kinds.entry(entry.kind_name()).or_default()).extend(entry.target);
         }
-        let lists = (kinds.into_iter())
-            .map(|(kind, targets)| format!("{kind} for {}", Vec::from_iter(targets).join(", ")));
+        let lists = kinds.into_iter().rev().map(|(kind, targets)| {
+            let targets = Vec::from_iter(targets.iter().map(ToString::to_string));
+            format!("{kind} for {}", targets.join(", "))
+        });
         Vec::from_iter(lists).join(" and ")
     }
 

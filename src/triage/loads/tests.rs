@@ -231,6 +231,9 @@ fn a_conflict_matters_wherever_either_target_suits() {
     object.payload_target = "sm_80".parse().ok();
     object.target_consistency = TargetConsistency::Conflict;
     object.limitations = vec![Limitation::new(Code::TargetConflict, 16, "they differ")];
+    let beside_ptx = modules(&[object.clone(), entry("ptx sm_75 8.0")], &[]);
+    let answers = ["8.0", "7.5"].map(|gpu| answer(&beside_ptx, gpu));
+    assert_eq!(answers, ["unknown", "jit"]);
     let modules = modules(&[object], &[]);
     let answers = ["9.0", "8.0", "7.5"].map(|gpu| answer(&modules, gpu));
     assert_eq!(answers, ["unknown", "unknown", NO_IMAGE]);
