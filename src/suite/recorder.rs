@@ -47,10 +47,12 @@ impl Recorder {
         })
     }
 
-    /// Makes it fail unless a second release agrees.
-    pub fn confirmed(self, toolbox: &Toolbox) -> Result<Self, Error> {
-        let confirming = Some(fetch(toolbox, CONFIRMING)?);
-        Ok(Self { confirming, ..self })
+    /// A recorder that fails unless a second release agrees.
+    pub fn confirmed(&self, toolbox: &Toolbox) -> Result<Self, Error> {
+        Ok(Self {
+            recorded: self.recorded.clone(),
+            confirming: Some(fetch(toolbox, CONFIRMING)?),
+        })
     }
 
     pub fn record(&self, id: &str, bytes: &[u8]) -> Result<Recorded, Error> {

@@ -165,10 +165,13 @@ impl<'a> Regeneration<'a> {
             return Ok(Vec::new());
         }
         Error::gather(due.iter().map(|f| f.check_trust(self.trust)).collect())?;
-        let recorder = Recorder::new(self.toolbox, due.iter().copied())?.confirmed(self.toolbox)?;
+        let recorder = Recorder::new(self.toolbox, due.iter().copied())?;
+        let confirmed = recorder.confirmed(self.toolbox)?;
         let done = AtomicUsize::new(0);
         let rebuilt = due.par_iter().with_max_len(1).map(|fixture| {
-            let rebuilt = self.rebuild(corpus, fixture, &recorder);
+            // A recipe can be changed until the releases agree. An attached binary cannot.
+            let recorder = fixture.recipe().map_or(&recorder, |_| &confirmed);
+            let rebuilt = self.rebuild(corpus, fixture, recorder);
             let done = done.fetch_add(1, Ordering::Relaxed) + 1;
             if done.is_multiple_of(REPORT_EVERY) {
                 (self.progress)(&format!("built {done} of {}", due.len()));
