@@ -33,7 +33,15 @@ impl<'a> Page<'a> {
     /// The page of one run, whose subject goes by its command.
     pub fn of_run(results: &'a Results) -> Self {
         let name = results.subject.as_deref().unwrap_or("fatconf");
-        Self::new("Conformance results").with_subject(name, results)
+        let outcome = if results.passed {
+            "The run passed: any failure below is a known one."
+        } else if results.compared_anything() {
+            "The run failed."
+        } else {
+            "The run failed: nothing was compared."
+        };
+        let page = Self::new("Conformance results").with_remark(outcome);
+        page.with_subject(name, results)
     }
 
     /// Adds a paragraph of plain text under the title.

@@ -184,7 +184,8 @@ function cell(title, entries, whenEmpty, ...content) {
   if (entries.length === 0) return element("td", { className: "quiet" }, whenEmpty);
   const label = `${title}: ${tally(entries).map(([name, count]) => `${count} ${name}`).join(", ")}`;
   const onclick = () => openCell(title, entries);
-  return element("td", {}, element("button", { onclick, ariaLabel: label, title: label, tabIndex: -1 }, ...content));
+  const button = element("button", { onclick, ariaLabel: label, title: label, tabIndex: -1 }, ...content);
+  return element("td", { className: "opens" }, button);
 }
 
 function bar(counts) {
@@ -304,7 +305,8 @@ function recipe(fixture) {
   const parts = fixture.recipe.map(([name, text]) =>
     element("figure", {}, element("figcaption", { className: "quiet" }, name), element("pre", {}, data.texts[text])),
   );
-  return parts.length ? element("div", {}, ...parts) : element("p", {}, "None: the case has an attached file.");
+  if (parts.length === 0) return element("p", {}, "None: the case has an attached file.");
+  return element("div", { className: "recipe" }, ...parts);
 }
 
 // Small parts
