@@ -38,8 +38,8 @@ def objects(unit: Json) -> list[Json]:
     return [
         {
             "kind": entry["kind"] if entry["kind"] in ("ptx", "cubin") else "unknown",
-            # It names no codec, so it can only be held to "none".
-            "compression": None if entry["compressed"] else "none",
+            # It names no codec. Today's default is the reading that is most in its favour.
+            "compression": "zstd" if entry["compressed"] else "none",
             "target": target(entry.get("sm_arch")),
         }
         for entry in unit["entries"]

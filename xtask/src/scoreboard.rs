@@ -21,7 +21,7 @@ use crate::workspace;
 use fault::Checked;
 use roster::{Reader, Source};
 
-/// Where the readers are installed and the results are written.
+/// Where the readers are installed.
 const FOLDER: &str = "target/scoreboard";
 const MANUAL: &str = "docs/scoreboard.md";
 const SCHEMA_VERSION: u32 = 1;
@@ -38,6 +38,9 @@ pub struct Args {
     /// Only these readers of subjects/scoreboard.yaml
     #[arg(long, value_name = "NAMES", value_delimiter = ',')]
     reader: Vec<String>,
+    /// Where to write scoreboard.json and scoreboard.html [default: target/scoreboard]
+    #[arg(short, long, value_name = "DIR")]
+    output: Option<PathBuf>,
     /// Also rewrite the tables in docs/scoreboard.md
     #[arg(long, conflicts_with_all = ["filter", "reader"])]
     write_docs: bool,
@@ -65,6 +68,8 @@ pub fn run(args: Args) -> anyhow::Result<bool> {
     if let Some(file) = &args.ask_cuobjdump {
         return cuobjdump::answer(file);
     }
+    let output = args.output.as_ref().map(std::path::absolute).transpose()?;
+    let output = output.unwrap_or_else(|| FOLDER.into());
     // With relative paths, the commands in the results can be repeated in any checkout.
     env::set_current_dir(workspace::root()).context("cannot enter the checkout")?;
     let readers = roster::load(&args.reader)?;
@@ -78,9 +83,9 @@ pub fn run(args: Args) -> anyhow::Result<bool> {
     let board = json!({"schema": SCHEMA_VERSION, "passed": passed, "readers": columns});
     let board = format!("{board:#}\n");
     let tables = table::both(&columns);
-    write(&format!("{FOLDER}/scoreboard.json"), &board)?;
+    write(output.join("scoreboard.json"), &board)?;
     let page = page(&columns).render(&corpus)?;
-    write(&format!("{FOLDER}/scoreboard.html"), &page)?;
+    write(output.join("scoreboard.html"), &page)?;
     if args.write_docs {
         let manual = fs::read_to_string(MANUAL).with_context(|| format!("cannot read {MANUAL}"))?;
         write(
@@ -127,8 +132,8 @@ fn page(columns: &[Column]) -> Page<'_> {
     })
 }
 
-fn write(path: &str, text: &str) -> anyhow::Result<()> {
-    write_whole(Path::new(path), text.as_bytes())?;
-    eprintln!("wrote {path}");
+fn write(path: impl AsRef<Path>, text: &str) -> anyhow::Result<()> {
+    write_whole(path.as_ref(), text.as_bytes())?;
+    eprintln!("wrote {}", path.as_ref().display());
     Ok(())
 }

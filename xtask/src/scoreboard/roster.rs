@@ -1,6 +1,7 @@
 //! The readers on the scoreboard.
 
 use std::fs;
+use std::time::Duration;
 
 use anyhow::{Context, bail};
 use fatconf::suite::oracle;
@@ -12,6 +13,8 @@ use super::{cuobjdump, install};
 use crate::workspace;
 
 const FILE: &str = "subjects/scoreboard.yaml";
+/// Long enough that neither a busy machine nor an unoptimised adapter decides a result.
+const TIME: Duration = Duration::from_secs(60);
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -70,7 +73,7 @@ impl Reader {
             Source::Pip => format!("{} subjects/python/{name}_adapter.py", install::python()),
             Source::Cargo => install::program(name),
         };
-        Ok(Subject::command(&format!("{command} {{}}"))?)
+        Ok(Subject::command(&format!("{command} {{}}"))?.with_time_limit(TIME))
     }
 }
 

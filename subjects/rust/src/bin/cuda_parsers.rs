@@ -8,6 +8,9 @@ use cuda_parsers::{cubin, fatbin};
 use fatconf_adapters::{Objects, serve};
 use serde_json::{Value, json};
 
+/// Textures, surfaces and samplers, whose offset a report gives as null.
+const REFERENCE_SPACES: [u8; 3] = [6, 7, 8];
+
 fn main() -> ExitCode {
     serve(read)
 }
@@ -43,7 +46,8 @@ fn is_kernel(items: &[NVInfoItem]) -> bool {
 }
 
 fn kernel(section: &str, items: &[NVInfoItem]) -> Value {
-    let parameters: Vec<_> = items.iter().filter_map(parameter).collect();
+    let mut parameters: Vec<_> = items.iter().filter_map(parameter).collect();
+    parameters.sort_by_key(|parameter| parameter["ordinal"].as_u64());
     json!({
         "name": section.strip_prefix(".nv.info."),
         "parameter_count": parameters.len(),
@@ -60,8 +64,12 @@ fn parameter(item: &NVInfoItem) -> Option<Value> {
             ordinal,
             offset,
             size_bytes,
+            space,
             ..
-        } => Some(json!({"ordinal": ordinal, "offset": offset, "size": size_bytes})),
+        } => {
+            let offset = (!REFERENCE_SPACES.contains(&space)).then_some(offset);
+            Some(json!({"ordinal": ordinal, "offset": offset, "size": size_bytes}))
+        }
         _ => None,
     }
 }

@@ -1,0 +1,41 @@
+//! The scoreboard with the real readers, on one cubin under each codec.
+
+use std::fs;
+use std::process::Command;
+
+use serde_json::{Value, json};
+
+#[test]
+#[ignore = "needs Python, NVIDIA's tools and the readers"]
+fn the_adapters_relay_right_and_wrong_answers() {
+    let folder = tempfile::tempdir().unwrap();
+    let output = Command::new(env!("CARGO_BIN_EXE_xtask"))
+        .args(["scoreboard", "parameters/packed", "--json", "--output"])
+        .arg(folder.path())
+        .output()
+        .unwrap();
+    let stderr = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.success(), "{stderr}");
+
+    let board: Value = serde_json::from_slice(&output.stdout).unwrap();
+    let row = |reader: &Value| {
+        let fixtures = reader["results"]["fixtures"].as_array().unwrap();
+        let results = Vec::from_iter(fixtures.iter().map(|fixture| &fixture["result"]));
+        json!([reader["name"], results])
+    };
+    let rows = Value::from_iter(board["readers"].as_array().unwrap().iter().map(row));
+    // No codec, LZ4 and zstd. The cubin's V2 parameter is too new for cuda_parsers.
+    let expected = json!([
+        ["fatconf", ["pass", "pass", "pass"]],
+        ["cuobjdump", ["pass", "pass", "pass"]],
+        ["cubloaty", ["pass", "pass", "pass"]],
+        ["cudabom", ["pass", "wrong", "wrong"]],
+        ["fatbinary", ["pass", "pass", "wrong"]],
+        ["cuda_parsers", ["crash", "crash", "crash"]],
+    ]);
+    assert_eq!(rows, expected);
+
+    let written = |name| fs::read_to_string(folder.path().join(name)).unwrap();
+    assert_eq!(written("scoreboard.json").as_bytes(), output.stdout);
+    assert!(written("scoreboard.html").contains("cuda_parsers 0.1.0"));
+}
