@@ -29,6 +29,9 @@ pub fn run<I: Send, T: Send, S, R: Send>(
 ) -> R {
     let jobs = jobs.or_else(|| thread::available_parallelism().ok());
     let jobs = jobs.map_or(1, NonZeroUsize::get).min(MAX_JOBS);
+    if jobs == 1 {
+        return run_on_this_thread(produce, new_state(), work, sink);
+    }
     let (job_sender, job_receiver) = mpsc::channel::<Job<I, T>>();
     let (order_sender, order) = mpsc::sync_channel(jobs * BATCHES_AHEAD);
     let job_receiver = Mutex::new(job_receiver);
@@ -70,6 +73,19 @@ pub fn run<I: Send, T: Send, S, R: Send>(
         producer
             .join()
             .unwrap_or_else(|cause| panic::resume_unwind(cause))
+    })
+}
+
+fn run_on_this_thread<I, T, S, R>(
+    produce: impl FnOnce(Submit<'_, I>) -> R,
+    mut state: S,
+    work: impl Fn(&mut S, I, &mut Vec<T>),
+    mut sink: impl FnMut(T) -> ControlFlow<()>,
+) -> R {
+    let mut results = Vec::new();
+    produce(&mut |_, item| {
+        work(&mut state, item, &mut results);
+        results.drain(..).try_for_each(&mut sink)
     })
 }
 
@@ -145,8 +161,10 @@ mod tests {
 
     #[test]
     fn a_sink_that_stops_also_stops_the_producer() {
-        let (results, submitted) = squares(2, 1_000_000, 3);
-        assert_eq!(results, [0, 1, 4]);
-        assert!(submitted < 1000, "{submitted}");
+        for jobs in [1, 2] {
+            let (results, submitted) = squares(jobs, 1_000_000, 3);
+            assert_eq!(results, [0, 1, 4]);
+            assert!(submitted < 1000, "{submitted}");
+        }
     }
 }
