@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::limits::MAX_LIMITATIONS_PER_CODE;
+use super::limits::{MAX_ITEMS, MAX_LIMITATIONS_PER_CODE};
 use crate::report::{Code, Limitation};
 
 /// Limitations whose offsets count from the payload's start.
@@ -35,4 +35,13 @@ impl Faults {
         }
         self.kept
     }
+
+    pub fn is_empty(&self) -> bool {
+        self.kept.is_empty()
+    }
+}
+
+pub fn too_many_items(offset: usize) -> Limitation {
+    let message = format!("reading stopped after {MAX_ITEMS} functions, parameters and records");
+    Limitation::new(Code::LimitExceeded, offset, message)
 }

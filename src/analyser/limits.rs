@@ -35,11 +35,24 @@ pub const MAX_LIMITATIONS_PER_CODE: usize = 32;
 /// at the same bytes again and again gets there.
 pub const MAX_CUBIN_REREADS: usize = 8;
 
+/// Members of one group. Producers put one in for each target.
+pub const MAX_GROUP_MEMBERS: u32 = 4096;
+
+/// Kernels, functions, parameters and unknown records of one payload or group. Each takes far more
+/// room in a report than in a file.
+pub const MAX_ITEMS: usize = 1_000_000;
+
 /// Syntax errors in one PTX module before the rest is given up.
 pub const MAX_PTX_ERRORS: usize = 100;
 
 /// A demangled name, which can grow exponentially. A longer one stays mangled, with no limitation.
 pub const MAX_DEMANGLED_BYTES: usize = 64 * 1024;
+
+/// The names of a host file's sections, or of an archive's members, in all. Only names that share
+/// their bytes again and again get there.
+pub(super) fn max_name_bytes(file_bytes: usize) -> usize {
+    file_bytes.saturating_mul(8).saturating_add(MIB as usize)
+}
 
 /// A zip member above this goes to a temporary file and not to memory.
 pub(super) const MAX_MEMBER_IN_MEMORY: u64 = 4 * MIB;

@@ -3,8 +3,8 @@
 use std::sync::{Condvar, Mutex, PoisonError};
 
 use super::bytes::{first_nonzero, sha256};
-use super::faults::Faults;
-use super::limits::{MAX_KEPT_BUFFER, MAX_LARGE_BUFFERS};
+use super::faults::{Faults, too_many_items};
+use super::limits::{MAX_ITEMS, MAX_KEPT_BUFFER, MAX_LARGE_BUFFERS};
 use super::payload::{self, Payload};
 use super::stored::Stored;
 use super::unpack::Unpacker;
@@ -50,13 +50,19 @@ impl<'a> Opener<'a> {
             .as_ref()
             .filter(|_| packed.is_none())
             .map(|data| data.range.start);
-        for part in stored.parts {
+        let mut items = 0;
+        for mut part in stored.parts {
             let slice = part.slice.unwrap_or(0..unpacked.map_or(0, <[u8]>::len));
             let start = raw_start.map(|start| start + slice.start);
             let bytes = unpacked.and_then(|unpacked| unpacked.get(slice));
             // Where a fault left no bytes, that they do not parse is no second fault.
-            let bytes = bytes.filter(|b| !b.is_empty() || part.listed.limitations.is_empty());
+            let mut bytes = bytes.filter(|b| !b.is_empty() || part.listed.limitations.is_empty());
+            if items >= MAX_ITEMS {
+                bytes = None;
+                (part.listed.limitations).push(too_many_items(stored.extent.start));
+            }
             let (object, payload) = read_object(part.listed, bytes, start, self.options);
+            items += count_items(&object);
             if let Some(object) = narrow(object, self.options) {
                 emit(Found {
                     object,
@@ -70,6 +76,14 @@ impl<'a> Opener<'a> {
         self.unpacker.trim();
         view.note_read(stored.extent.len());
     }
+}
+
+fn count_items(object: &Object) -> usize {
+    let kernels = object.kernels.iter().flatten();
+    let with_parameters = kernels.map(|kernel| 1 + kernel.parameters.as_ref().map_or(0, Vec::len));
+    with_parameters.sum::<usize>()
+        + object.functions.as_ref().map_or(0, Vec::len)
+        + (object.cubin.as_ref()).map_or(0, |cubin| cubin.unknown_records.len())
 }
 
 /// Bytes of a group that lie in no member are blamed on the member before them.

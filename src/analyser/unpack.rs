@@ -3,6 +3,7 @@
 use memmap2::MmapMut;
 use zstd::zstd_safe::{self, DCtx, InBuffer, OutBuffer, ResetDirective};
 
+use super::bytes::Fields;
 use super::limits::MAX_KEPT_BUFFER;
 use super::stored::{Data, Size};
 use crate::report::Compression;
@@ -11,6 +12,9 @@ pub const ZSTD_MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
 
 /// Each byte of an LZ4 block adds at most this many to its output.
 const LZ4_MAX_RATIO: u64 = 255;
+
+/// Zeros read as empty blocks, which each magic number before them would follow to their end.
+const PEEKED_BLOCKS: usize = 256;
 
 #[derive(Default)]
 pub struct Unpacker {
@@ -58,6 +62,8 @@ impl Unpacker {
     /// The first bytes that a zstd frame holds: enough for an ELF header, or for the comments
     /// before a PTX header. Empty if `frame` is no frame.
     pub fn peek(&mut self, frame: &[u8]) -> Vec<u8> {
+        let end = block_ends(frame).nth(PEEKED_BLOCKS);
+        let frame = end.and_then(|end| frame.get(..end)).unwrap_or(frame);
         let decoder = self.zstd.get_or_insert_with(DCtx::create);
         let mut start = Vec::with_capacity(8192);
         // After an error, what came before it is still the frame's start.
@@ -76,7 +82,7 @@ pub fn zstd_frame(file: &[u8], start: usize, limit: usize) -> Result<Data, Strin
     let frame = &file[start..start + length];
     let unpacked = match zstd_safe::get_frame_content_size(frame) {
         Ok(Some(bytes)) => Size::Exactly(bytes),
-        _ => Size::AtMost(count_blocks(frame) * u64::from(zstd_safe::BLOCKSIZE_MAX)),
+        _ => Size::AtMost(block_ends(frame).count() as u64 * u64::from(zstd_safe::BLOCKSIZE_MAX)),
     };
     Ok(Data {
         range: start..start + length,
@@ -85,24 +91,29 @@ pub fn zstd_frame(file: &[u8], start: usize, limit: usize) -> Result<Data, Strin
     })
 }
 
-/// The blocks of a frame that does not declare its size (RFC 8878, section 3.1.1).
-fn count_blocks(frame: &[u8]) -> u64 {
-    const RUN_LENGTH_BLOCK: u32 = 1;
-    // Only a frame without a dictionary can be unpacked, and then the header has this size.
-    let (mut position, mut count) = (ZSTD_MAGIC.len() + 2, 0);
-    while let Some(&[low, middle, high]) = frame.get(position..position + 3) {
-        let header = u32::from_le_bytes([low, middle, high, 0]);
-        count += 1;
-        if header & 1 != 0 {
-            break;
-        }
-        position += 3 + if (header >> 1) & 3 == RUN_LENGTH_BLOCK {
-            1
-        } else {
-            header as usize >> 3
-        };
-    }
-    count
+/// Where each block of a frame ends, by the blocks' headers (RFC 8878, section 3.1.1).
+fn block_ends(frame: &[u8]) -> impl Iterator<Item = usize> {
+    const RUN_LENGTH_BLOCK: usize = 1;
+    let mut next = frame
+        .get(ZSTD_MAGIC.len())
+        .map(|&flags| header_bytes(flags));
+    std::iter::from_fn(move || {
+        let start = next?;
+        let fields = Fields::at(frame, start, 3)?;
+        let header = usize::from(fields.u8(0)) | usize::from(fields.u16(1)) << 8;
+        let is_run = (header >> 1) & 3 == RUN_LENGTH_BLOCK;
+        let end = start + 3 + if is_run { 1 } else { header >> 3 };
+        next = (header & 1 == 0).then_some(end);
+        Some(end)
+    })
+}
+
+/// The size of a frame's header, from its first byte after the magic number.
+fn header_bytes(flags: u8) -> usize {
+    let has_window = usize::from(flags & 0x20 == 0);
+    let dictionary = [0, 1, 2, 4][usize::from(flags & 3)];
+    let content_size = [1 - has_window, 2, 4, 8][usize::from(flags >> 6)];
+    ZSTD_MAGIC.len() + 1 + has_window + dictionary + content_size
 }
 
 fn zstd_error(code: usize) -> String {

@@ -138,6 +138,11 @@ impl Walker<'_> {
             Err(cause) => {
                 let message = format!("a frame of GPU code is damaged: {cause}");
                 self.limit(place, Code::DecompressionFailed, range.start, message)?;
+                // Its blocks may have led to the end of the file, and so may the next one's.
+                if let Err(message) = self.allow(range.len() as u64, u64::MAX) {
+                    self.limit(place, Code::LimitExceeded, range.start, message)?;
+                    return Flow::Break(());
+                }
                 return Flow::Continue(Some(range.start + unpack::ZSTD_MAGIC.len()));
             }
         };

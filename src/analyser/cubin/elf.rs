@@ -3,7 +3,9 @@
 //! General ELF readers refuse real cubins for their `e_version`, their unaligned tables or their
 //! use of reserved section indices, and their errors have no offset.
 
-use crate::analyser::bytes::{Fields, span};
+use std::ops::Range;
+
+use crate::analyser::bytes::{Fields, first_nonzero, span};
 use crate::report::{Code, Limitation};
 
 pub const MAGIC: [u8; 4] = *b"\x7fELF";
@@ -15,8 +17,16 @@ pub const SHT_NOTE: u32 = 7;
 pub const SHT_SYMTAB_SHNDX: u32 = 18;
 pub const SHT_CUDA_INFO: u32 = 0x7000_0000;
 pub const SHT_CUDA_COMPAT: u32 = 0x7000_0086;
+const SHT_CUDA_RESERVED_SHARED: u32 = 0x7000_0015;
 /// NULL, NOBITS, and the private types of global, local, shared and reserved shared memory.
-const TYPES_WITHOUT_BYTES: [u32; 6] = [0, 8, 0x7000_0007, 0x7000_0009, 0x7000_000a, 0x7000_0015];
+const TYPES_WITHOUT_BYTES: [u32; 6] = [
+    0,
+    8,
+    0x7000_0007,
+    0x7000_0009,
+    0x7000_000a,
+    SHT_CUDA_RESERVED_SHARED,
+];
 pub const SHF_MERCURY: u64 = 0x1000_0000;
 pub const SHN_XINDEX: u16 = 0xffff;
 
@@ -243,6 +253,37 @@ impl<'a> Elf<'a> {
                 .faults
                 .push(malformed(0, "the program headers lie outside the cubin")),
         }
+    }
+
+    /// The first bytes, other than zero padding, that lie between the tables and the sections.
+    pub fn first_unaccounted(&self, bytes: &[u8]) -> Option<Range<usize>> {
+        let header = self.header;
+        let section_table_bytes = self.sections.len() * header.section_entry_bytes;
+        let tables = [
+            (0, if header.is_64 { 64 } else { 52 }),
+            (header.program_table, header.program_table_bytes),
+            (header.section_table, section_table_bytes as u64),
+        ];
+        let sections = self.sections.iter().map(|section| match section.kind {
+            // Mercury's copy takes room in the file, and for sm_101 and sm_110 that is not zeroed.
+            SHT_CUDA_RESERVED_SHARED => (section.offset as u64, section.size),
+            _ => (section.offset as u64, section.bytes().len() as u64),
+        });
+        let parts = tables
+            .into_iter()
+            .chain(sections)
+            .filter(|&(_, size)| size > 0);
+        let mut parts: Vec<_> = parts
+            .filter_map(|(at, size)| span(at, size, bytes.len()))
+            .collect();
+        parts.sort_unstable_by_key(|part| part.start);
+        let mut end = 0;
+        parts.into_iter().find_map(|part| {
+            let padding = bytes.get(end..part.start).and_then(first_nonzero);
+            let found = padding.map(|padding| end + padding..part.start);
+            end = end.max(part.end);
+            found
+        })
     }
 
     pub fn of_kind(&self, kind: u32) -> impl Iterator<Item = (usize, &Section<'a>)> {

@@ -74,6 +74,11 @@ pub fn read(bytes: &[u8], digests: bool, faults: &mut Faults) -> Payload {
         attribute_ids: reader.attribute_ids(),
         unknown_records: reader.unknown_records,
     };
+    // A section that has lost its end has lost what was in it. Any other fault is the likelier cause.
+    if let Some(stray) = elf.first_unaccounted(bytes).filter(|_| faults.is_empty()) {
+        let message = format!("{} bytes of the cubin are in no section", stray.len());
+        faults.add(Code::UnaccountedBytes, stray.start, message);
+    }
     Payload {
         length,
         target,

@@ -1,11 +1,13 @@
 //! Hands on the attribute records that are understood, and accounts for all others.
 
-use super::attributes::{allows_format, attribute_name, is_known_attribute, payload_length};
+use super::attributes::{
+    KPARAM_INFO, KPARAM_INFO_V2, allows_format, attribute_name, is_known_attribute, payload_length,
+};
 use super::elf::Section;
 use super::records::{Record, records};
 use crate::analyser::bytes::{excerpt, text, until_nul};
-use crate::analyser::faults::Faults;
-use crate::analyser::limits::MAX_CUBIN_REREADS;
+use crate::analyser::faults::{Faults, too_many_items};
+use crate::analyser::limits::{MAX_CUBIN_REREADS, MAX_ITEMS};
 use crate::report::{Code, UnknownRecord};
 
 pub struct Reader<'a> {
@@ -14,6 +16,8 @@ pub struct Reader<'a> {
     seen: [bool; 256],
     /// How many more bytes may be read. `None` once that has run out.
     allowance: Option<usize>,
+    /// Functions, parameters and unknown records so far.
+    items: usize,
 }
 
 impl<'a> Reader<'a> {
@@ -23,6 +27,7 @@ impl<'a> Reader<'a> {
             unknown_records: Vec::new(),
             seen: [false; 256],
             allowance: Some(cubin_bytes.saturating_mul(MAX_CUBIN_REREADS)),
+            items: 0,
         }
     }
 
@@ -38,6 +43,15 @@ impl<'a> Reader<'a> {
             self.faults.add(Code::LimitExceeded, offset, message);
         }
         self.allowance.is_some()
+    }
+
+    /// Whether one more item is within the limit. The first refusal ends all reading.
+    pub fn may_keep(&mut self, offset: usize) -> bool {
+        self.items += 1;
+        if self.items > MAX_ITEMS && self.allowance.take().is_some() {
+            self.faults.push(too_many_items(offset));
+        }
+        self.items <= MAX_ITEMS
     }
 
     /// Visits each well-formed record of a known id. Returns whether the section's end was reached.
@@ -64,7 +78,12 @@ impl<'a> Reader<'a> {
             let is_new = !std::mem::replace(&mut self.seen[usize::from(record.id)], true);
             let has_its_length =
                 payload_length(record.id).is_none_or(|n| n == record.payload().len());
-            if allows_format(record.id, record.format) && has_its_length {
+            let is_understood = allows_format(record.id, record.format) && has_its_length;
+            let is_item = !is_understood || matches!(record.id, KPARAM_INFO | KPARAM_INFO_V2);
+            if is_item && !self.may_keep(record.offset) {
+                return false;
+            }
+            if is_understood {
                 visit(record);
             } else {
                 self.keep(section, record, is_new);

@@ -66,7 +66,7 @@ pub fn defined_functions<'a>(elf: &Elf<'a>, reader: &mut Reader) -> Option<Vec<D
         let onwards = names.get(symbol.name_offset..).unwrap_or_default();
         let name = until_nul(onwards);
         let offset = table.offset + index * entry_bytes;
-        if !reader.may_read(name.len(), offset) {
+        if !reader.may_read(name.len(), offset) || !reader.may_keep(offset) {
             break;
         }
         if name.is_empty() || name.len() == onwards.len() {

@@ -27,6 +27,9 @@ pub fn read(place: Place, container: u64, raw: RawEntry, payload: Range<usize>) 
         group::members(place, container, raw, size, &mut faults)
     } else {
         let listed = describe(raw, place.location(Some(container), raw.offset));
+        if listed.limitations.is_empty() {
+            faults.extend(unaccounted_end_of_header(raw));
+        }
         vec![Part {
             listed,
             slice: None,
@@ -43,6 +46,21 @@ pub fn read(place: Place, container: u64, raw: RawEntry, payload: Range<usize>) 
         stored.limit(fault);
     }
     stored
+}
+
+/// A header that claims too much can hold a payload, and the next entry's header too.
+fn unaccounted_end_of_header(raw: RawEntry) -> Option<Limitation> {
+    let used = usize::try_from(raw.used_bytes()?).ok()?;
+    let start = used + first_nonzero(raw.rest.get(used..)?)?;
+    let message = format!(
+        "{} bytes of the entry's header are in no field",
+        raw.rest.len() - start
+    );
+    Some(Limitation::new(
+        Code::UnaccountedBytes,
+        raw.offset + start,
+        message,
+    ))
 }
 
 /// What the header of an entry, or of a group's member, says.

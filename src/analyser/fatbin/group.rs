@@ -1,12 +1,13 @@
 //! Groups, which `-concat` makes: one compressed payload, with a table of members in the header.
 
 use super::entry::{self, malformed};
-use super::layout::{ALIGNMENT, DESCRIPTOR_BYTES, ENTRY_HEADER_BYTES, RawEntry, flag};
+use super::layout::{DESCRIPTOR_BYTES, ENTRY_HEADER_BYTES, RawEntry, flag};
 use crate::analyser::Listed;
 use crate::analyser::bytes::{Fields, first_nonzero, span};
+use crate::analyser::limits::MAX_GROUP_MEMBERS;
 use crate::analyser::stored::Part;
 use crate::analyser::walk::Place;
-use crate::report::{Entry, Kind, Limitation};
+use crate::report::{Code, Entry, Kind, Limitation};
 
 /// The members of a group that unpacks to `size` bytes. There is always at least one part, to
 /// carry the limitations.
@@ -18,8 +19,8 @@ pub fn members(
     faults: &mut Vec<Limitation>,
 ) -> Vec<Part> {
     let mut parts = Vec::new();
-    if let Err(message) = read_table(place, container, group, size, &mut parts) {
-        faults.push(malformed(group, message));
+    if let Err(fault) = read_table(place, container, group, size, &mut parts) {
+        faults.push(fault);
     }
     if parts.is_empty() {
         let entry = Entry {
@@ -46,21 +47,29 @@ fn read_table(
     group: RawEntry,
     size: u64,
     parts: &mut Vec<Part>,
-) -> Result<(), String> {
+) -> Result<(), Limitation> {
+    let damaged = |message: &str| malformed(group, message.into());
     let start = group.descriptor_offset();
     let head =
         Fields::at(group.rest, start, DESCRIPTOR_BYTES).filter(|_| start >= ENTRY_HEADER_BYTES);
-    let head = head.ok_or("the group's member table lies outside its header")?;
+    let head = head.ok_or_else(|| damaged("the group's member table lies outside its header"))?;
     let (count, table_size) = (head.u32(0), head.u32(4));
     if count == 0 {
-        return Err("the group has no members".into());
+        return Err(damaged("the group has no members"));
     }
     let header = &place.bytes()[..group.offset + group.rest.len()];
     let mut position = group.offset + start + DESCRIPTOR_BYTES;
     let mut data_end = 0;
     for index in 0..count {
-        let member = member_at(header, position)
-            .ok_or_else(|| format!("member {index} of {count} lies outside the group's header"))?;
+        let member = member_at(header, position).ok_or_else(|| {
+            damaged(&format!(
+                "member {index} of {count} lies outside the group's header"
+            ))
+        })?;
+        if index == MAX_GROUP_MEMBERS {
+            let message = format!("the group has more members than the limit of {index}");
+            return Err(Limitation::new(Code::LimitExceeded, group.offset, message));
+        }
         position += member.rest.len();
         let mut location = place.location(Some(container), member.offset);
         location.group_member = Some(index);
@@ -87,9 +96,9 @@ fn read_table(
     }
     let used = position - group.offset - start;
     if used != table_size as usize || first_nonzero(&header[position..]).is_some() {
-        return Err(format!(
+        return Err(damaged(&format!(
             "the group's {count} members fill {used} bytes of a table of {table_size}"
-        ));
+        )));
     }
     Ok(())
 }
@@ -97,15 +106,6 @@ fn read_table(
 /// A member's header does not record its length. It ends with the last thing that it refers to.
 fn member_at(header: &[u8], position: usize) -> Option<RawEntry<'_>> {
     let member = RawEntry::at(header, position)?;
-    let with_nul = [member.identifier(), member.descriptor()?].map(|r| r.offset + r.length + 1);
-    let fixed = [
-        ENTRY_HEADER_BYTES,
-        member.descriptor_offset() + DESCRIPTOR_BYTES,
-    ];
-    let end = with_nul
-        .into_iter()
-        .chain(fixed.map(|end| end as u64))
-        .max()?;
-    let range = span(0, end.next_multiple_of(ALIGNMENT as u64), member.rest.len())?;
+    let range = span(0, member.used_bytes()?, member.rest.len())?;
     Some(member.confined_to(range.end))
 }

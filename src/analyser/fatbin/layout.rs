@@ -193,6 +193,17 @@ impl<'a> RawEntry<'a> {
         self.fields.u64(56)
     }
 
+    /// Where the last thing that the header refers to ends, or `None` if that cannot be told.
+    pub fn used_bytes(self) -> Option<u64> {
+        let with_nul = [self.identifier(), self.descriptor()?].map(|r| r.offset + r.length + 1);
+        let fixed = [
+            ENTRY_HEADER_BYTES as u64,
+            self.descriptor_offset() as u64 + DESCRIPTOR_BYTES as u64,
+        ];
+        let end = with_nul.into_iter().chain(fixed).max()?;
+        Some(end.next_multiple_of(ALIGNMENT as u64))
+    }
+
     /// The same header, with its references confined to its first `length` bytes.
     pub fn confined_to(self, length: usize) -> Self {
         Self {

@@ -6,6 +6,7 @@ use object::{Object, ObjectSection, ObjectSegment};
 
 use crate::analyser::bytes::span;
 use crate::analyser::fatbin;
+use crate::analyser::limits::max_name_bytes;
 use crate::analyser::walk::{Flow, Place, Walker, place_name};
 use crate::report::Code;
 
@@ -60,21 +61,26 @@ fn sections(bytes: &[u8], faults: &mut Vec<(usize, String)>) -> Vec<Section> {
         }
     };
     let mut sections = Vec::new();
+    let mut name_bytes = 0_usize;
     for section in file.sections() {
         let Some((offset, size @ 1..)) = section.file_range() else {
             continue;
         };
         let start = usize::try_from(offset).map_or(bytes.len(), |start| start.min(bytes.len()));
-        let name = section
-            .name_bytes()
-            .map(place_name)
-            .unwrap_or_else(|cause| {
-                faults.push((
-                    start,
-                    format!("section {} has no name: {cause}", section.index()),
-                ));
-                String::new()
-            });
+        let name = section.name_bytes();
+        // A name without an end was followed as far as its table goes.
+        name_bytes = name_bytes.saturating_add(name.map_or(bytes.len(), <[u8]>::len));
+        if name_bytes > max_name_bytes(bytes.len()) {
+            faults.push((start, "the sections' names overlap, or have no end".into()));
+            break;
+        }
+        let name = name.map(place_name).unwrap_or_else(|cause| {
+            faults.push((
+                start,
+                format!("section {} has no name: {cause}", section.index()),
+            ));
+            String::new()
+        });
         let range = span(offset, size, bytes.len()).unwrap_or_else(|| {
             faults.push((
                 start,

@@ -110,14 +110,8 @@ impl<'a> Lexer<'a> {
         let (mut position, mut depth) = (self.end, 1_usize);
         let unclosed = || malformed(self.start, "a `{` is never closed");
         while depth > 0 {
-            let rest = &self.text[position..];
-            let length = memchr3(b'{', b'}', b'/', rest).ok_or_else(unclosed)?;
-            if let Some(quote) = memchr(b'"', &rest[..length]) {
-                position += quote + 2 + memchr(b'"', &rest[quote + 1..]).ok_or_else(unclosed)?;
-                continue;
-            }
-            position += length;
-            position += match &rest[length..] {
+            position = next_mark(self.text, position).ok_or_else(unclosed)?;
+            position += match &self.text[position..] {
                 [b'{', ..] => {
                     depth += 1;
                     1
@@ -212,18 +206,39 @@ fn is_word(byte: u8) -> bool {
     WORD[usize::from(byte)]
 }
 
-fn line_length(text: &[u8]) -> usize {
-    memchr2(b'\n', b'\r', text).unwrap_or(text.len())
+/// The next `{`, `}` or `/` that is in no string. No byte is searched more than twice.
+fn next_mark(text: &[u8], mut position: usize) -> Option<usize> {
+    loop {
+        let mark = position + memchr3(b'{', b'}', b'/', &text[position..])?;
+        while position <= mark {
+            let Some(quote) = memchr(b'"', &text[position..mark]) else {
+                return Some(mark);
+            };
+            position += quote + 1;
+            position += memchr(b'"', &text[position..])? + 1;
+        }
+    }
 }
 
-/// `#line 5 "f"` and `# 5 "f"` are all that PTX keeps of the preprocessor.
+/// A carriage return alone is a blank to ptxas, and ends no comment.
+fn line_length(text: &[u8]) -> usize {
+    memchr(b'\n', text).unwrap_or(text.len())
+}
+
+/// `#line 5 "f"` and `# 5 "f" 1` are all that PTX keeps of the preprocessor. Nothing else may
+/// stand on the line, or it would be skipped unseen.
 fn is_line_marker(after_hash: &[u8]) -> bool {
-    let rest = after_hash.trim_ascii_start();
-    let rest = rest
-        .strip_prefix(b"line")
-        .unwrap_or(rest)
-        .trim_ascii_start();
-    rest.first().is_some_and(u8::is_ascii_digit)
+    fn after_numbers(text: &[u8]) -> &[u8] {
+        let is_skipped = |byte: &&u8| matches!(byte, b'0'..=b'9' | b' ' | b'\t' | b'\r');
+        &text[text.iter().take_while(is_skipped).count()..]
+    }
+    let rest = after_numbers(after_hash);
+    let [b'"', name @ ..] = after_numbers(rest.strip_prefix(b"line").unwrap_or(rest)) else {
+        return false;
+    };
+    memchr2(b'"', b'\n', name).is_some_and(|end| {
+        name[end] == b'"' && matches!(after_numbers(&name[end + 1..]), [] | [b'\n', ..])
+    })
 }
 
 fn parse_integer(token: &[u8]) -> Option<u64> {

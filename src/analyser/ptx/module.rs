@@ -8,8 +8,8 @@ use super::header::{self, Header};
 use super::lexer::{Lexer, Token, malformed};
 use super::parameters::Layout;
 use crate::analyser::bytes::{excerpt, sha256, text};
-use crate::analyser::faults::Faults;
-use crate::analyser::limits::MAX_PTX_ERRORS;
+use crate::analyser::faults::{Faults, too_many_items};
+use crate::analyser::limits::{MAX_ITEMS, MAX_PTX_ERRORS};
 use crate::report::{Code, CodeVersion, Function, Kernel, Limitation, Linkage};
 
 const LAST_WITH_BODY_PARAMETERS: CodeVersion = CodeVersion::new(1, 3);
@@ -35,6 +35,7 @@ pub fn parse(text: &[u8], digests: bool, faults: &mut Faults) -> Module {
             ..Module::default()
         },
         defined: HashSet::new(),
+        room: MAX_ITEMS,
         digests,
         faults,
     };
@@ -53,6 +54,8 @@ struct Parser<'a> {
     lexer: Lexer<'a>,
     module: Module,
     defined: HashSet<&'a [u8]>,
+    /// How many more functions and parameters may be kept.
+    room: usize,
     digests: bool,
     faults: &'a mut Faults,
 }
@@ -70,9 +73,15 @@ impl<'a> Parser<'a> {
         let mut errors = 0;
         while self.lexer.token != Token::End {
             let start = self.lexer.start;
+            if self.room == 0 {
+                return self.faults.push(too_many_items(start));
+            }
             let Err(fault) = self.statement() else {
                 continue;
             };
+            if fault.code == Code::LimitExceeded {
+                return self.faults.push(fault);
+            }
             self.faults.push(fault);
             errors += 1;
             if errors == MAX_PTX_ERRORS {
@@ -142,7 +151,7 @@ impl<'a> Parser<'a> {
             linkage: opening.linkage,
             ..Kernel::default()
         };
-        let mut layout = Layout::new();
+        let mut layout = Layout::new(self.room - 1);
         // A declaration is no kernel, so its doubts about offsets are nobody's.
         let mut faults = Faults::default();
         let signature = (layout.read_list(&mut self.lexer, &mut faults))
@@ -247,6 +256,7 @@ impl<'a> Parser<'a> {
                 format!("{} is defined twice", excerpt(name)),
             ));
         }
+        self.room -= 1 + parameters.len();
         self.module.outlines.push(FunctionOutline {
             is_kernel,
             span: opening.start..self.lexer.previous_end,

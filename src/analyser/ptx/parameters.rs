@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::lexer::{Lexer, Token, malformed};
 use crate::analyser::cubin::REFERENCE_ALIGNMENT;
-use crate::analyser::faults::Faults;
+use crate::analyser::faults::{Faults, too_many_items};
 use crate::report::{Code, Kernel, Limitation, Parameter, ParameterRecord, Space};
 
 const PARAM: Token = Token::Directive(b".param");
@@ -32,16 +32,19 @@ pub struct Layout {
     /// The cursor without the rounding of references that nothing follows.
     end: Option<u64>,
     has_all: bool,
+    /// How many parameters the limit on items leaves room for.
+    room: usize,
 }
 
 impl Layout {
-    pub fn new() -> Self {
+    pub fn new(room: usize) -> Self {
         Self {
             parameters: Vec::new(),
             spans: Vec::new(),
             cursor: Some(0),
             end: Some(0),
             has_all: true,
+            room,
         }
     }
 
@@ -110,6 +113,9 @@ impl Layout {
         start: usize,
         faults: &mut Faults,
     ) -> Result<(), Limitation> {
+        if self.parameters.len() >= self.room {
+            return Err(too_many_items(start));
+        }
         lexer.name()?;
         if lexer.eat_punctuation(b'[') {
             let at = lexer.start;
