@@ -1,0 +1,317 @@
+//! Draws random modules that ptxas accepts.
+
+use super::layout::{LARGE_LIMIT, SMALL_LIMIT, nominal_bytes};
+use super::model::{
+    Directive, Element, Header, Item, ItemKind, Kernel, Linkage, Linking, Mode, Module, Noise,
+    Packing, Parameter, ParameterKind, Payload, Statement, Wrapper,
+};
+use super::random::Random;
+use super::toolchains::{Arch, BODY_PARAMETERS, PACKERS, PTXAS, Ptxas, isa_versions};
+
+/// The limit on parameters for the targets of PTX 1.3.
+const OLDEST_LIMIT: u32 = 256;
+
+const NAME_STARTS: [&str; 9] = [
+    "k", "kernel_", "$", "%k", "_Z1k", "__", "entry", "sm_", "a$b$",
+];
+
+const ELEMENTS: [Element; 15] = [
+    Element::BYTE,
+    Element::new(".u8", 1),
+    Element::new(".s8", 1),
+    Element::new(".b16", 2),
+    Element::new(".u16", 2),
+    Element::new(".s16", 2),
+    Element::new(".f16", 2),
+    Element::new(".b32", 4),
+    Element::new(".u32", 4),
+    Element::new(".s32", 4),
+    Element::new(".f32", 4),
+    Element::new(".b64", 8),
+    Element::new(".u64", 8),
+    Element::new(".s64", 8),
+    Element::new(".f64", 8),
+];
+
+/// No string ends in a backslash, which nvFatbin takes for an escape although PTX has none.
+const MODULE_DECOYS: [&str; 9] = [
+    ".extern .entry NAME ( .param .u32 p ) ;",
+    ".extern .entry NAME ( .param .align 64 .b8 p [ 8 ] ) ;",
+    ".extern .func ( .param .b32 r ) NAME ( .param .b64 p ) ;",
+    ".global .align 4 .u32 NAME [ 2 ] [ 2 ] = { { 1 , 2 } , { 3 , 4 } } ;",
+    ".visible .global .f32 NAME = 0f3F800000 ;",
+    ".const .b8 NAME [ ] = { 123 , 125 } ;",
+    ".pragma \"nounroll\" ;",
+    ".file INDEX \"/*.entry//NAME(){\"",
+    ".file INDEX \"C:\\NAME\\a.cu\"",
+];
+
+const BODY_DECOYS: [&str; 4] = [
+    "{ { } }",
+    "{ .param .b64 argument ; }",
+    "{ .reg .b32 lo , hi ; .reg .b64 both ; mov.b64 { lo , hi } , both ; }",
+    ".pragma \"nounroll\" ;",
+];
+
+/// Module number `index` of a seed.
+pub fn module(seed: u64, index: u64) -> Module {
+    let random = &mut Random::numbered(seed, index);
+    let ptxas = random.pick(&PTXAS);
+    let real = random.pick(ptxas.architectures());
+    let header = match random.one_in(25) {
+        true => oldest_header(random),
+        false => header(random, ptxas, real),
+    };
+    let count = if random.one_in(50) {
+        0
+    } else {
+        random.within(1..=5)
+    };
+    let items = (0..count).map(|i| item(random, &header, i)).collect();
+    let linking = match random.within(1..=4) {
+        _ if header.has_body_parameters() => Linking::WholeProgram,
+        1 => Linking::Relocatable,
+        2 if ptxas.has_linker => Linking::Linked,
+        _ => Linking::WholeProgram,
+    };
+    let packing = packing(random, &header);
+    Module {
+        header,
+        items,
+        ptxas,
+        real,
+        linking,
+        packing,
+    }
+}
+
+fn noise(random: &mut Random) -> Noise {
+    (!random.one_in(4)).then(|| random.bits())
+}
+
+fn header(random: &mut Random, ptxas: &Ptxas, real: Arch) -> Header {
+    let older = |random: &mut Random, than: Arch| {
+        let common = [50, 60, 70, 75, 80, 90].into_iter();
+        Arch::plain(random.pick(common.filter(|&number| number <= than.number)))
+    };
+    let target = random
+        .maybe(3, |random| older(random, real))
+        .unwrap_or(real);
+    let possible = target.first_isa()..=ptxas.last_isa;
+    let isa = random.maybe(2, |r| {
+        r.pick(isa_versions().filter(|v| possible.contains(v)))
+    });
+    Header {
+        isa: isa.unwrap_or(ptxas.last_isa),
+        target,
+        says_compute: random.one_in(3),
+        overridden: random.maybe(6, |random| older(random, target)),
+        independent_textures: random.one_in(6),
+        has_address_size: !random.one_in(8),
+        noise: noise(random),
+    }
+}
+
+fn oldest_header(random: &mut Random) -> Header {
+    Header {
+        isa: BODY_PARAMETERS,
+        target: Arch::plain(13),
+        says_compute: random.one_in(3),
+        overridden: None,
+        independent_textures: false,
+        has_address_size: false,
+        noise: noise(random),
+    }
+}
+
+fn item(random: &mut Random, header: &Header, index: u32) -> Item {
+    let kind = match random.within(1..=6) {
+        _ if header.has_body_parameters() => ItemKind::Kernel(oldest_kernel(random)),
+        1 => ItemKind::Decoy(random.pick(MODULE_DECOYS)),
+        2 => ItemKind::Function {
+            results: random.pick(["", "( .param .b32 r )", "( .reg .u64 r )"]),
+            parameters: random.pick(["", "( )", "( .reg .u32 p , .param .align 32 .b8 q [ 9 ] )"]),
+        },
+        _ => ItemKind::Kernel(kernel(random, header)),
+    };
+    let linkage = random.pick([Linkage::Local, Linkage::Global, Linkage::Weak]);
+    Item {
+        name: format!("{}{index}", random.pick(NAME_STARTS)),
+        linkage: if header.has_body_parameters() {
+            Linkage::Local
+        } else {
+            linkage
+        },
+        kind,
+        noise: noise(random),
+    }
+}
+
+fn oldest_kernel(random: &mut Random) -> Kernel {
+    let mut parameters = random.several(0..=6, |random| {
+        let element = random.pick(ELEMENTS);
+        let count = random.maybe(3, |random| random.within(1..=9));
+        let kind = count.map_or(ParameterKind::Scalar(element), |count| {
+            array(element, count)
+        });
+        let alignments = random.several(0..=1, |random| 1 << random.within(0..=4));
+        Parameter { kind, alignments }
+    });
+    fit(&mut parameters, OLDEST_LIMIT);
+    Kernel {
+        parameters,
+        ..Kernel::default()
+    }
+}
+
+fn kernel(random: &mut Random, header: &Header) -> Kernel {
+    let statements = [
+        random.maybe(4, |random| Statement::Shared(random.within(1..=40_000))),
+        random.maybe(4, |random| Statement::Barrier(random.within(0..=15))),
+        random.maybe(2, |random| Statement::Decoy(random.pick(BODY_DECOYS))),
+    ];
+    let mut kernel = Kernel {
+        parameters: parameters(random, header),
+        directives: directives(random, header),
+        statements: statements.into_iter().flatten().collect(),
+        is_declared_first: random.one_in(8),
+    };
+    while kernel.ends_in_aligned_reference() {
+        kernel.parameters.pop();
+    }
+    kernel
+}
+
+fn parameters(random: &mut Random, header: &Header) -> Vec<Parameter> {
+    let most = random.pick([1, 4, 4, 8, 8, 40]);
+    let most_aligned = if random.one_in(6) { 8 } else { 4 };
+    let mut parameters = random.several(0..=most, |random| {
+        let kind = parameter_kind(random, header);
+        let count = random.pick([0, 0, 0, 1, 1, 2]);
+        let alignment = |random: &mut Random| 1 << random.within(0..=most_aligned);
+        let alignments = random.several(count..=count, alignment);
+        Parameter { kind, alignments }
+    });
+    let limit = if header.allows(81, 70) {
+        LARGE_LIMIT
+    } else {
+        SMALL_LIMIT
+    };
+    fit(&mut parameters, limit);
+    if random.one_in(4) {
+        // The record's version changes past 4,352 bytes, and V1's size has 14 bits.
+        let totals = [4096, SMALL_LIMIT, SMALL_LIMIT + 1, 16_384, LARGE_LIMIT];
+        let total = random.pick(totals.into_iter().filter(|&total| total <= limit));
+        if let missing @ 1.. = total.saturating_sub(nominal_bytes(&parameters)) {
+            parameters.push(Parameter::plain(array(Element::BYTE, missing)));
+        }
+    }
+    parameters
+}
+
+fn fit(parameters: &mut Vec<Parameter>, limit: u32) {
+    while nominal_bytes(parameters) > limit {
+        parameters.pop();
+    }
+}
+
+fn parameter_kind(random: &mut Random, header: &Header) -> ParameterKind {
+    let element = match random.one_in(12) && header.allows(83, 70) {
+        true => Element::new(".b128", 16),
+        false => random.pick(ELEMENTS),
+    };
+    match random.within(1..=16) {
+        1..=6 => ParameterKind::Scalar(element),
+        7..=9 => {
+            let most = random.pick([4, 40, 40, 3000]);
+            array(element, random.within(1..=most))
+        }
+        10 if header.allows(42, 53) => array(Element::new(".f16x2", 4), random.within(1..=5)),
+        10 | 11 => ParameterKind::Array {
+            element,
+            lanes: random.pick([1, 2, 4].into_iter().filter(|n| n * element.bytes <= 16)),
+            count: random.within(1..=5),
+        },
+        12..=15 => ParameterKind::Pointer {
+            space: random.pick(["generic", "global", "shared", "const", "local"]),
+            pointee_alignment: random.maybe(2, |random| 1 << random.within(0..=8)),
+        },
+        _ => {
+            let mut kinds = vec![(".texref", "texture"), (".surfref", "surface")];
+            kinds.extend((header.independent_textures).then_some((".samplerref", "sampler")));
+            let (directive, space) = random.pick(kinds);
+            ParameterKind::Reference { directive, space }
+        }
+    }
+}
+
+fn array(element: Element, count: u32) -> ParameterKind {
+    ParameterKind::Array {
+        element,
+        lanes: 1,
+        count,
+    }
+}
+
+fn directives(random: &mut Random, header: &Header) -> Vec<Directive> {
+    let shape = |random: &mut Random, most| random.several(1..=3, |r| r.within(1..=most));
+    let mut all = match random.within(1..=8) {
+        1 => vec![Directive::MaxThreads(shape(random, 8))],
+        2 => vec![Directive::RequiredThreads(shape(random, 8))],
+        3 => vec![Directive::MaxRegisters(random.within(32..=255))],
+        4 => vec![
+            Directive::MaxThreads(shape(random, 8)),
+            Directive::MinBlocks(random.within(1..=2)),
+        ],
+        _ => Vec::new(),
+    };
+    if header.allows(78, 90) {
+        let has_block = matches!(all[..], [Directive::RequiredThreads(_)]);
+        if random.one_in(3) {
+            all.push(Directive::ClusterShape(shape(random, 2)));
+            all.extend(
+                (has_block && header.allows(90, 90)).then_some(Directive::BlocksAreClusters),
+            );
+        } else {
+            all.extend(random.maybe(4, |random| Directive::MaxClusterRank(random.within(1..=8))));
+        }
+        all.extend(random.maybe(4, |_| Directive::ExplicitCluster));
+    }
+    all.extend(random.maybe(6, |_| Directive::Pragma));
+    let first = random.within(0..=all.len() as u32);
+    all.rotate_left(first as usize);
+    all
+}
+
+fn packing(random: &mut Random, header: &Header) -> Packing {
+    let packer = random.pick(&PACKERS);
+    let mut entries = vec![Payload::Cubin];
+    // cuobjdump refuses a whole file for one entry of an architecture that it has dropped.
+    if !header.has_body_parameters() {
+        entries.insert(random.pick([0, 1]), Payload::Ptx);
+        entries.extend(random.maybe(6, |random| random.pick([Payload::Ptx, Payload::Cubin])));
+    }
+    let mode = random.pick([
+        Mode::None,
+        Mode::Default,
+        Mode::Speed,
+        Mode::Balance,
+        Mode::Size,
+    ]);
+    Packing {
+        packer,
+        entries,
+        mode,
+        compress_all: random.one_in(2),
+        grouped: random.one_in(3) && packer.is_cuda_13 && mode != Mode::None,
+        identifier: random.maybe(2, |random| {
+            random.pick(["k", "kernels.cu", "sixteen_letters_"])
+        }),
+        wrapper: random.pick([
+            Wrapper::None,
+            Wrapper::None,
+            Wrapper::Object,
+            Wrapper::Archive,
+        ]),
+    }
+}

@@ -1,0 +1,283 @@
+//! Writes a module as PTX.
+
+use super::model::{
+    Directive, Header, Item, ItemKind, Kernel, Linkage, Module, Parameter, ParameterKind, Statement,
+};
+use super::random::Random;
+
+const BLANKS: [&str; 6] = ["\n", "\r\n", "\t", "  ", "\n\n\t", " \u{c}"];
+
+/// nvFatbin 13 leaves nothing in a comment's place, so each has a blank beside it.
+const COMMENTS: [&str; 6] = [
+    " /* .entry ghost() { ret; } */ ",
+    " /* { /* \n .target sm_52 **/ ",
+    " // .visible .entry ghost(.param .u32 p) {\n",
+    " // } /*\r\n",
+    " // no continuation \\\n",
+    " /* , .param .u64 ghost ) ; */ ",
+];
+
+/// Each release of nvFatbin breaks a module with the other's comment: 12 cuts the line at `//`,
+/// and 13 takes `/*/` for a whole comment.
+const COMMENT_FOR_CUDA_12: &str = " /*/ } */ ";
+const COMMENT_FOR_CUDA_13: &str = " /* } // */ ";
+
+pub fn ptx(module: &Module) -> String {
+    let (first_line, awkward_comment) = match module.packing.packer.is_cuda_13 {
+        true => ("", COMMENT_FOR_CUDA_13),
+        false => ("// nvFatbin 12 loses this line.\n", COMMENT_FOR_CUDA_12),
+    };
+    let mut writer = Writer {
+        text: first_line.to_owned(),
+        noise: module.header.noise.map(Random::new),
+        awkward_comment,
+    };
+    writer.header(&module.header);
+    for (index, item) in module.items.iter().enumerate() {
+        writer.noise = item.noise.map(Random::new);
+        writer.line_break();
+        writer.item(&module.header, item, index);
+    }
+    writer.text + "\n"
+}
+
+/// Joins tokens, with what the noise puts between them.
+struct Writer {
+    text: String,
+    noise: Option<Random>,
+    awkward_comment: &'static str,
+}
+
+impl Writer {
+    fn header(&mut self, header: &Header) {
+        // The number must be on the directive's line.
+        self.token(&format!(".version {}.{}", header.isa / 10, header.isa % 10));
+        self.line_break();
+        self.token(".target");
+        if let Some(overridden) = header.overridden {
+            self.token(&format!("sm_{overridden}"));
+            let joint = self.choose([",", ".target"]);
+            self.token(joint);
+        }
+        let spelling = if header.says_compute { "compute" } else { "sm" };
+        self.token(&format!("{spelling}_{}", header.target));
+        if header.independent_textures {
+            self.tokens(", texmode_independent");
+        }
+        if header.has_address_size {
+            self.line_break();
+            self.token(".address_size");
+            self.number(64);
+        }
+    }
+
+    fn item(&mut self, header: &Header, item: &Item, index: usize) {
+        match &item.kind {
+            ItemKind::Kernel(kernel) if header.has_body_parameters() => {
+                self.kernel_with_body_parameters(item, kernel);
+            }
+            ItemKind::Kernel(kernel) => self.kernel(item, kernel),
+            ItemKind::Function {
+                results,
+                parameters,
+            } => {
+                self.linkage(item);
+                self.tokens(&format!(
+                    ".func {results} {} {parameters} {{ ret ; }}",
+                    item.name
+                ));
+            }
+            ItemKind::Decoy(text) => {
+                let number = (index + 1).to_string();
+                self.tokens(&text.replace("INDEX", &number).replace("NAME", &item.name));
+            }
+        }
+    }
+
+    fn linkage(&mut self, item: &Item) {
+        self.tokens(match item.linkage {
+            Linkage::Local => "",
+            Linkage::Global => ".visible",
+            Linkage::Weak => ".weak",
+        });
+    }
+
+    fn kernel(&mut self, item: &Item, kernel: &Kernel) {
+        if kernel.is_declared_first {
+            self.signature(item, kernel);
+            self.token(";");
+            self.line_break();
+        }
+        self.signature(item, kernel);
+        (kernel.directives.iter()).for_each(|directive| self.directive(directive));
+        self.token("{");
+        (kernel.statements.iter()).for_each(|statement| self.statement(*statement));
+        self.tokens("ret ; }");
+    }
+
+    fn kernel_with_body_parameters(&mut self, item: &Item, kernel: &Kernel) {
+        self.tokens(&format!(".entry {} {{", item.name));
+        for (ordinal, parameter) in kernel.parameters.iter().enumerate() {
+            self.parameter(item, parameter, ordinal);
+            self.token(";");
+            if self.choose([false, true]) {
+                self.tokens(&format!(".reg .u32 r{ordinal} ;"));
+            }
+        }
+        self.tokens("exit ; }");
+    }
+
+    fn signature(&mut self, item: &Item, kernel: &Kernel) {
+        self.linkage(item);
+        self.tokens(&format!(".entry {}", item.name));
+        if kernel.parameters.is_empty() && self.choose([false, true]) {
+            return;
+        }
+        self.token("(");
+        for (ordinal, parameter) in kernel.parameters.iter().enumerate() {
+            if ordinal > 0 {
+                self.token(",");
+            }
+            self.parameter(item, parameter, ordinal);
+        }
+        self.token(")");
+    }
+
+    fn parameter(&mut self, item: &Item, parameter: &Parameter, ordinal: usize) {
+        let before = parameter.alignments.len().min(self.choose([0, 0, 0, 1]));
+        let (before, after) = parameter.alignments.split_at(before);
+        self.alignments(before);
+        self.token(".param");
+        self.alignments(after);
+        match parameter.kind {
+            ParameterKind::Scalar(element)
+            | ParameterKind::Array {
+                element, lanes: 1, ..
+            } => {
+                self.token(element.name);
+            }
+            ParameterKind::Array { element, lanes, .. } => {
+                self.tokens(&format!(".v{lanes} {}", element.name));
+            }
+            ParameterKind::Pointer {
+                space,
+                pointee_alignment,
+            } => {
+                self.tokens(".u64 .ptr");
+                if space != "generic" {
+                    self.token(&format!(".{space}"));
+                }
+                self.alignments(pointee_alignment.as_slice());
+            }
+            ParameterKind::Reference { directive, .. } => self.token(directive),
+        }
+        // ptxas writes a wrong record for a parameter that has the name of another kernel's reference.
+        let owner = if parameter.is_reference() {
+            &item.name
+        } else {
+            ""
+        };
+        self.token(&format!("{owner}p{ordinal}"));
+        if let ParameterKind::Array { count, .. } = parameter.kind {
+            self.token("[");
+            self.number(count);
+            self.token("]");
+        }
+    }
+
+    fn alignments(&mut self, alignments: &[u32]) {
+        for &alignment in alignments {
+            self.token(".align");
+            self.number(alignment);
+        }
+    }
+
+    fn directive(&mut self, directive: &Directive) {
+        let (name, numbers): (_, &[u32]) = match directive {
+            Directive::MaxThreads(shape) => (".maxntid", shape),
+            Directive::RequiredThreads(shape) => (".reqntid", shape),
+            Directive::MinBlocks(count) => (".minnctapersm", &[*count]),
+            Directive::MaxRegisters(count) => (".maxnreg", &[*count]),
+            Directive::ClusterShape(shape) => (".reqnctapercluster", shape),
+            Directive::ExplicitCluster => (".explicitcluster", &[]),
+            Directive::MaxClusterRank(rank) => (".maxclusterrank", &[*rank]),
+            Directive::BlocksAreClusters => (".blocksareclusters", &[]),
+            Directive::Pragma => (".pragma \"nounroll\" ;", &[]),
+        };
+        self.tokens(name);
+        for (index, &number) in numbers.iter().enumerate() {
+            if index > 0 {
+                self.token(",");
+            }
+            self.number(number);
+        }
+    }
+
+    fn statement(&mut self, statement: Statement) {
+        self.tokens(&match statement {
+            Statement::Shared(bytes) => {
+                format!(".shared .b8 tile [ {bytes} ] ; st.volatile.shared.u8 [ tile ] , 1 ;")
+            }
+            Statement::Barrier(number) => format!("bar.sync {number} ;"),
+            Statement::Decoy(text) => text.to_owned(),
+        });
+    }
+
+    fn number(&mut self, value: u32) {
+        let spelled = self.choose([
+            format!("{value}"),
+            format!("{value}"),
+            format!("{value:#x}"),
+            format!("0{value:o}"),
+            format!("{value:#b}"),
+            format!("{value}U"),
+        ]);
+        self.token(&spelled);
+    }
+
+    /// The first choice is the plain one.
+    fn choose<T, const N: usize>(&mut self, choices: [T; N]) -> T {
+        let plain = self.noise.is_none();
+        let choices = choices.into_iter().take(if plain { 1 } else { N });
+        self.noise
+            .as_mut()
+            .unwrap_or(&mut Random::new(0))
+            .pick(choices)
+    }
+
+    fn line_break(&mut self) {
+        let gap = self.choose(["\n", " "]);
+        self.text += gap;
+    }
+
+    fn tokens(&mut self, tokens: &str) {
+        tokens
+            .split_whitespace()
+            .for_each(|token| self.token(token));
+    }
+
+    fn token(&mut self, token: &str) {
+        let gap = self.gap_before(token);
+        self.text.extend([gap, token]);
+    }
+
+    fn gap_before(&mut self, token: &str) -> &'static str {
+        let is_mark = |c: char| "()[]{},;=".contains(c);
+        let is_apart = self.text.is_empty() || self.text.ends_with(char::is_whitespace);
+        let Some(random) = &mut self.noise else {
+            let hugs = self.text.ends_with(['(', '[']) || "()[],;".contains(token);
+            return if is_apart || hugs { "" } else { " " };
+        };
+        let last_word = self.text.rsplit(char::is_whitespace).next();
+        let follows_directive = last_word.is_some_and(|word| word.starts_with('.'));
+        let may_touch = self.text.ends_with(is_mark)
+            || token.starts_with(is_mark)
+            || (follows_directive && token.starts_with('.'));
+        match random.within(1..=12) {
+            1 => random.pick(COMMENTS.into_iter().chain([self.awkward_comment])),
+            2 | 3 => random.pick(BLANKS),
+            4..=7 if is_apart || may_touch => "",
+            _ => " ",
+        }
+    }
+}
