@@ -49,7 +49,7 @@ struct Json<'a> {
     message: &'a str,
     output: Option<Input>,
     steps: &'a [Step],
-    trials: usize,
+    trials: Option<usize>,
 }
 
 pub fn run(args: Args) -> anyhow::Result<Answer> {
@@ -81,7 +81,7 @@ pub fn run(args: Args) -> anyhow::Result<Answer> {
             message: &reduction.failure,
             output: Some(save(reduction, &args.file, args.output)?),
             steps: &reduction.steps,
-            trials: reduction.trials,
+            trials: Some(reduction.trials),
         },
         Outcome::NoFailure(why) => Json {
             input: &input,
@@ -89,7 +89,7 @@ pub fn run(args: Args) -> anyhow::Result<Answer> {
             message: why,
             output: None,
             steps: &[],
-            trials: 1,
+            trials: None,
         },
     };
     match args.json {
@@ -125,7 +125,7 @@ fn unused_path(folder: &Path, input: &Path, extension: &str) -> PathBuf {
 fn write_result(result: &Json<'_>) -> io::Result<()> {
     let mut out = stdout();
     let message = printable_lines(result.message);
-    let Some(output) = &result.output else {
+    let (Some(output), Some(trials)) = (&result.output, result.trials) else {
         writeln!(out, "Nothing to reduce: {message}")?;
         return out.flush();
     };
@@ -138,10 +138,7 @@ fn write_result(result: &Json<'_>) -> io::Result<()> {
     if result.steps.is_empty() {
         writeln!(out, "No smaller input shows the failure.")?;
     }
-    let (path, trials) = (
-        printable(&output.path),
-        counted(result.trials as u64, "trial"),
-    );
+    let (path, trials) = (printable(&output.path), counted(trials as u64, "trial"));
     writeln!(
         out,
         "\nWrote {path} after {trials}.\nIt still shows: {message}"

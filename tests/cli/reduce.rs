@@ -97,6 +97,25 @@ fn a_wheel_goes_down_to_a_bare_payload() {
 }
 
 #[test]
+fn a_subject_is_given_only_the_formats_that_it_takes() {
+    let scratch = Scratch::with(read("host/wheel/deflated"));
+    let reduce = |edit| {
+        scratch.reduce(&[
+            "--subject",
+            &reader(edit),
+            "--inputs",
+            "fatbin",
+            "-o",
+            "out",
+        ])
+    };
+    // The first edit would be a difference in the wheel or the library, but not in a fatbinary.
+    reduce("s/[.]nv_fatbin/other/").exits(1);
+    reduce("s/sm_120/sm_90/").exits(0);
+    assert_eq!(scratch.inspect("out")["input"]["format"], "fatbin");
+}
+
+#[test]
 fn ptx_is_cut_inside_the_entry_that_the_failure_needs() {
     for (mode, codec) in [("speed", "lz4"), ("default", "zstd")] {
         let scratch = Scratch::with(read(&format!("container/compress-mode/13.4.92/{mode}")));

@@ -2,7 +2,7 @@
 //!
 //! A block with `title="NAME"` is a file. In a `console` block, a line that begins with `$` is a
 //! command, which exits with 0 unless it ends in `# exits N`. In its output, `...` on a line of its
-//! own stands for any lines.
+//! own stands for any lines, and at the end of a line for the rest of that line.
 
 #![cfg(unix)]
 
@@ -66,6 +66,12 @@ fn matches(shown: &[&str], printed: &[&str]) -> bool {
     match shown {
         [] => printed.is_empty(),
         ["...", rest @ ..] => (0..=printed.len()).any(|skip| matches(rest, &printed[skip..])),
-        [line, rest @ ..] => printed.first() == Some(line) && matches(rest, &printed[1..]),
+        [line, rest @ ..] => {
+            let fits = |printed: &&str| match line.strip_suffix("...") {
+                Some(start) => printed.starts_with(start),
+                None => printed == line,
+            };
+            printed.first().is_some_and(fits) && matches(rest, &printed[1..])
+        }
     }
 }

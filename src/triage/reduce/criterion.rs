@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use indexmap::IndexMap;
 
+use crate::analyser::Source;
 use crate::suite::Error;
 use crate::suite::subject::{Score, Subject, Support, Verdict};
 
@@ -56,6 +57,15 @@ impl Criterion {
             command: Subject::command(command)?.with_time_limit(time),
             test: Test::Succeeds,
         })
+    }
+
+    pub(super) fn takes(&self, source: &Source) -> bool {
+        match &self.test {
+            Test::Differs { support, .. } if !support.inputs.is_empty() => {
+                support.inputs.contains(&source.input(false).format)
+            }
+            _ => true,
+        }
     }
 
     pub(super) fn try_on(&mut self, bytes: &[u8], name: &str) -> Result<Trial, Error> {

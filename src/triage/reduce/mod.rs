@@ -80,8 +80,9 @@ pub enum Outcome {
     NoFailure(String),
 }
 
-/// Confirms the failure, then shrinks the input. Commands only ever see copies. `progress` hears
-/// of each trial.
+/// Confirms the failure, then shrinks the input. If the subject does not take the input's format,
+/// the failure is confirmed on a part that it does take. Commands only ever see copies. `progress`
+/// hears of each trial.
 pub fn reduce(
     source: Source,
     mut criterion: Criterion,
@@ -91,9 +92,13 @@ pub fn reduce(
         "-" => format!("input.{}", extension(&source)),
         name => name.to_owned(),
     };
-    let failure = match criterion.try_on(source.bytes(), &file_name)? {
-        Trial::Shows(failure) => failure,
-        Trial::Lacks(why) => return Ok(Outcome::NoFailure(why)),
+    let is_taken = criterion.takes(&source);
+    let failure = match is_taken.then(|| criterion.try_on(source.bytes(), &file_name)) {
+        None => None,
+        Some(trial) => match trial? {
+            Trial::Shows(failure) => Some(failure),
+            Trial::Lacks(why) => return Ok(Outcome::NoFailure(why)),
+        },
     };
     let mut reducer = Reducer {
         best: source,
@@ -102,15 +107,19 @@ pub fn reduce(
         rejected: HashSet::new(),
         failure,
         progress: &mut progress,
-        trials: 1,
+        trials: is_taken.into(),
     };
     let mut steps = Vec::new();
     for &stage in Stage::ALL {
         steps.extend(reducer.run(stage)?);
     }
+    let Some(failure) = reducer.failure else {
+        let why = "the subject differs from the analyser in no part that it takes";
+        return Ok(Outcome::NoFailure(why.to_owned()));
+    };
     Ok(Outcome::Reduced(Reduction {
         source: reducer.best,
-        failure: reducer.failure,
+        failure,
         steps,
         trials: reducer.trials,
     }))
@@ -122,7 +131,8 @@ struct Reducer<'a> {
     criterion: Criterion,
     /// Digests of the candidates that lost the failure.
     rejected: HashSet<[u8; 32]>,
-    failure: String,
+    /// None while `best` is an input of a format that the subject does not take.
+    failure: Option<String>,
     progress: &'a mut dyn FnMut(),
     trials: usize,
 }
@@ -152,9 +162,18 @@ impl Reducer<'_> {
         let members = Members::of(whole)?;
         for (names, path) in members.smallest_first() {
             let name = last_part(names.last().map_or("", String::as_str));
-            if let Ok(member) = Source::open(path)
-                && self.adopt(member, name.to_owned())?
-            {
+            let Ok(member) = Source::open(path) else {
+                continue;
+            };
+            let shows = if self.criterion.takes(&member) {
+                self.adopt(member, name.to_owned())?
+            } else {
+                self.try_bytes(pack::containers(
+                    member.bytes(),
+                    &carve::containers(&member),
+                ))?
+            };
+            if shows {
                 return Ok(Some(names.join(": ")));
             }
         }
@@ -180,7 +199,9 @@ impl Reducer<'_> {
         let mut outcome = Ok(None);
         carve::payloads(whole, |kind, payload| {
             // Unpacking can make a payload larger, but only PTX can be cut down after that.
-            let is_gain = kind == Kind::Ptx || payload.len() < self.best.bytes().len();
+            let is_gain = kind == Kind::Ptx
+                || payload.len() < self.best.bytes().len()
+                || self.failure.is_none();
             if is_gain {
                 let found = self.try_bytes(payload);
                 outcome = found.map(|found| found.then(|| format!("the bare {kind}")));
@@ -215,6 +236,9 @@ impl Reducer<'_> {
 
     /// Makes the candidate the best so far, if it shows the failure.
     fn adopt(&mut self, candidate: Source, file_name: String) -> Result<bool, Error> {
+        if !self.criterion.takes(&candidate) {
+            return Ok(false);
+        }
         if candidate.bytes() == self.best.bytes() {
             return Ok(true);
         }
@@ -228,7 +252,7 @@ impl Reducer<'_> {
             self.rejected.insert(digest);
             return Ok(false);
         };
-        (self.best, self.file_name, self.failure) = (candidate, file_name, failure);
+        (self.best, self.file_name, self.failure) = (candidate, file_name, Some(failure));
         Ok(true)
     }
 }
