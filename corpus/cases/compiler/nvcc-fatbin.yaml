@@ -8,7 +8,7 @@ matrix:
 files:
   k.cu: __global__ void k(int *out) { *out = 1; }
 steps:
-  - nvcc: {version: "13.4.92", inputs: [k.cu], arch: sm_80, options: [-fatbin, "${build.options}"], output: k.fatbin}
+  - nvcc: {version: "13.4.92", input: k.cu, arch: sm_80, options: [-fatbin, "${build.options}"], output: k.fatbin}
 expect:
   objects:
     - {kind: cubin, target: sm_80, compression: "${build.cubin}", header: "${build.header}", kernels: [{name: _Z1kPi}]}

@@ -6,7 +6,7 @@ bytes_vary: The host's compiler and linker make the library around the fatbinari
 files:
   k.cu: __global__ void k(int *out) { *out = 1; }
 steps:
-  - nvcc: {version: "13.4.92", inputs: [k.cu], arch: sm_80, options: [-dc, -Xcompiler, -fPIC], output: k.o}
+  - nvcc: {version: "13.4.92", input: k.cu, arch: sm_80, options: [-dc, -Xcompiler, -fPIC], output: k.o}
   - nvcc: {version: "13.4.92", inputs: [k.o], arch: sm_80, options: [-dlink, -Xcompiler, -fPIC, -cudadevrt, none], output: link.o}
   # These two options keep NVIDIA's runtime out of the fixture. Together they also turn off nvcc's own device link.
   - nvcc: {version: "13.4.92", inputs: [k.o, link.o], options: [-shared, -cudart, none, -cudadevrt, none, -Xlinker, -s], output: libk.so}

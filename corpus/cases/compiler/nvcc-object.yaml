@@ -27,7 +27,7 @@ matrix:
 files:
   k.cu: __global__ void k(int *out) { *out = 1; }
 steps:
-  - nvcc: {version: "13.4.92", inputs: [k.cu], options: "${build.options}", output: k.o}
+  - nvcc: {version: "13.4.92", input: k.cu, options: "${build.options}", output: k.o}
 expect:
   input: {format: elf}
   objects: ${build.objects}

@@ -12,7 +12,7 @@ matrix:
     packed-size-outside: {at: 32, write: {u32: 0x7000}, limitations: [{code: malformed_entry}]}
     unpacked-size-short: {at: 72, write: {u64: 100}, limitations: [{code: decompression_failed}]}
     unpacked-size-long: {at: 72, write: {u64: 0x7000}, limitations: [{code: decompression_failed}]}
-    unpacked-size-terabyte: {at: 72, write: {u64: 0x10000000000}, limitations: [{code: limit_exceeded}]}
+    unpacked-size-exabyte: {at: 72, write: {u64: 0x1000000000000000}, limitations: [{code: limit_exceeded}]}
 files:
   k.ptx: ".version 8.8\n.target sm_80\n.address_size 64\n.visible .entry k() { ret; }\n"
 steps:

@@ -7,7 +7,7 @@ files:
     extern "C" __device__ int helper(int n) { return n + 1; }
     extern "C" __global__ void k(int *out, int n) { *out = helper(n); }
 steps:
-  - nvcc: {version: "13.4.92", inputs: [k.cu], arch: sm_80, options: [-dc], output: k.o}
+  - nvcc: {version: "13.4.92", input: k.cu, arch: sm_80, options: [-dc], output: k.o}
   - ${packer}: {version: "13.4.92", options: ["-64"], add: [{relocatable_ptx: k.o}], output: k.fatbin}
 expect:
   objects:

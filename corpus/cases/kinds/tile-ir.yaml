@@ -10,7 +10,7 @@ matrix:
 files:
   k.cu: __tile_global__ void k(int *out) { *out = 1; }
 steps:
-  - nvcc: {version: "13.4.92", inputs: [k.cu], arch: sm_100, options: [-std=c++20, -enable-tile, -tilebc], output: k.tilebc}
+  - nvcc: {version: "13.4.92", input: k.cu, arch: sm_100, options: [-std=c++20, -enable-tile, -tilebc], output: k.tilebc}
   - ${stored.step}
 expect:
   objects: [{kind: tile_ir, target: "${stored.target}", limitations: [{code: opaque_payload}], kernels: null}]

@@ -44,7 +44,15 @@ impl<'a> Bench<'a> {
     }
 
     pub fn perform(&mut self, action: &dyn Action) -> Result<(), Fault> {
+        // A tool's time is counted where it runs, so that fetching it costs the recipe nothing.
+        let start = action.tool().is_none().then(Instant::now);
         let bytes = action.run(self)?;
+        self.time_used += start.map_or(Duration::ZERO, |start| start.elapsed());
+        if start.is_some() && self.time_used > self.time_allowed {
+            let seconds = self.time_allowed.as_secs_f64();
+            let reason = format!("the recipe's steps are over the limit of {seconds} s");
+            return Err(Fault::Forbidden(reason));
+        }
         self.files.insert(action.output(), bytes)
     }
 

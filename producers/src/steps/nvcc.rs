@@ -1,7 +1,7 @@
 //! The `nvcc` step.
 
 use std::fs::File;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::{env, io};
 
 use schemars::JsonSchema;
@@ -23,7 +23,11 @@ const LOCK: &str = "/tmp/fatconf-nvcc.lock";
 pub struct Nvcc {
     /// A pinned version.
     pub version: String,
-    /// Sources and objects.
+    /// A source or an object.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    input: Option<FileName>,
+    /// Several sources and objects.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     inputs: Vec<FileName>,
     /// The value of `-arch`, such as `sm_80`.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -36,7 +40,7 @@ pub struct Nvcc {
 
 impl Action for Nvcc {
     fn inputs(&self) -> Vec<&FileName> {
-        self.inputs.iter().collect()
+        self.input.iter().chain(&self.inputs).collect()
     }
 
     fn output(&self) -> &FileName {
@@ -49,6 +53,9 @@ impl Action for Nvcc {
 
     fn check(&self, trust: Trust) -> Result<(), Fault> {
         require_trust(trust)?;
+        if self.inputs().is_empty() {
+            return Err(Fault::Invalid("it needs `input` or `inputs`".to_owned()));
+        }
         options::check_value("arch", self.arch.as_deref().unwrap_or_default())?;
         options::NVCC.check(&self.options)
     }
@@ -58,7 +65,7 @@ impl Action for Nvcc {
         let mut line: Vec<_> = strings(&["nvcc", "--keep"]).collect();
         let arch = self.arch.as_deref().map(options::real_arch);
         line.extend(arch.map(|arch| format!("-arch={arch}")));
-        line.extend(strings(&self.options).chain(strings(&self.inputs)));
+        line.extend(strings(&self.options).chain(strings(&self.inputs())));
         line.extend(strings(&["-o", self.output.as_str()]));
         Some(line)
     }
@@ -92,7 +99,7 @@ fn wait_for_turn() -> io::Result<File> {
 }
 
 /// Gives the toolkit a fixed path too, as line information names its headers. Returns nvcc there.
-fn link_toolkit(nvcc: &Path, folder: &Path) -> io::Result<std::path::PathBuf> {
+fn link_toolkit(nvcc: &Path, folder: &Path) -> io::Result<PathBuf> {
     let link = folder.join(".cuda");
     #[cfg(unix)]
     std::os::unix::fs::symlink(nvcc.ancestors().nth(2).unwrap_or(nvcc), &link)?;

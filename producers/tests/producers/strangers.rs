@@ -107,7 +107,7 @@ fn paths_stay_in_the_scratch_folder_wherever_they_stand() {
 #[test]
 fn compilers_need_trust() {
     for step in [
-        json!({"nvcc": {"version": "1", "inputs": ["k"], "output": "o"}}),
+        json!({"nvcc": {"version": "1", "input": "k", "output": "o"}}),
         json!({"nvrtc": {"version": "1", "input": "k", "arch": 80, "output": "o"}}),
     ] {
         assert_forbidden(validate(step.clone(), Trust::Untrusted), "--trust");
@@ -134,6 +134,14 @@ fn sizes_and_counts_are_limited() {
     ] {
         assert_forbidden(machine.build(json!({"steps": steps})), "over the limit");
     }
+}
+
+#[test]
+fn our_own_steps_count_against_the_time_too() {
+    let mut machine = Machine::new();
+    machine.settings.build_time = Some(std::time::Duration::ZERO);
+    let recipe = json!({"steps": [{"concat": {"parts": {"zeros": 4096}, "output": "o"}}]});
+    assert_forbidden(machine.build(recipe), "over the limit of 0 s");
 }
 
 #[test]
