@@ -76,6 +76,29 @@ pub(crate) fn has(value: &Value, field: &str, text: &str) -> bool {
     values(value, field).iter().any(|value| **value == text)
 }
 
+/// Puts a value at a path, and makes the maps on the way. What is already there stays.
+pub(crate) fn insert(value: &mut Value, path: &str, new: Value) {
+    let child = match (value, path.split_once('.')) {
+        (Value::Object(map), None) => {
+            map.entry(path).or_insert(new);
+            return;
+        }
+        (Value::Object(map), Some((key, rest))) => Some((
+            map.entry(key).or_insert_with(|| serde_json::json!({})),
+            rest,
+        )),
+        (Value::Array(items), Some((index, rest))) => (index
+            .parse()
+            .ok()
+            .and_then(|index: usize| items.get_mut(index)))
+        .zip(Some(rest)),
+        _ => None,
+    };
+    if let Some((child, rest)) = child {
+        insert(child, rest, new);
+    }
+}
+
 /// Removes a field from every item of the lists on the way to it.
 pub(crate) fn remove(value: &mut Value, field: &str) {
     match (value, field.split_once('.')) {

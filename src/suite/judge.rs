@@ -152,14 +152,19 @@ pub fn refusal(fixture: &Fixture, words: &str) -> Option<Failure> {
 }
 
 /// A report that is right must also pass as any reader's would, or the case is unfair to readers.
-fn as_subject(fixture: &Fixture, report: Value, facts: &Facts) -> Option<Failure> {
+/// Few readers give locations, so it must pass without them.
+fn as_subject(fixture: &Fixture, mut report: Value, facts: &Facts) -> Option<Failure> {
+    field::remove(&mut report, "objects.location");
     let reference = Reference::new(fixture, Some(facts));
     let score = reference.score(&Reply::Report(report), &Support::default());
     (score.verdict != Verdict::Pass).then(|| Failure {
         differences: score.differences,
         ..Failure::new(
             Check::Expectation,
-            format!("`fatconf run` scores it as {}", score.verdict),
+            format!(
+                "without its locations, `fatconf run` scores it as {}",
+                score.verdict
+            ),
         )
     })
 }

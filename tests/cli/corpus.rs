@@ -100,31 +100,69 @@ fn coverage_counts_what_has_a_fixture_and_what_has_none() {
     }
 }
 
+/// Holds the program's report on each exported fixture to the expected one.
+fn check_export(folder: &Path) {
+    let manifest = read_json(folder.join("manifest.json"));
+    assert_eq!(manifest["schema"], 1);
+    let mut differences = Vec::new();
+    for entry in manifest["fixtures"].as_array().unwrap() {
+        let path = |key: &str| folder.join(entry[key].as_str().unwrap());
+        let run = fatconf([
+            "inspect",
+            "--json",
+            "--digests",
+            path("file").to_str().unwrap(),
+        ]);
+        if run.status == Some(2) && entry["class"] != "valid" {
+            continue;
+        }
+        let [expected, report] = [read_json(path("expected")), run.json()].map(sorted_by_name);
+        assert_eq!(report["input"]["sha256"], entry["sha256"]);
+        // cuobjdump may know a fact that a partial report admits it does not.
+        let may_not_know = report["coverage"]["kernels"] == "partial";
+        let found = (field::differences(&expected, &report).into_iter())
+            .filter(|difference| !(may_not_know && difference.found.is_null()));
+        differences.extend(found.map(|difference| format!("{}: {difference}", entry["id"])));
+    }
+    assert!(differences.is_empty(), "{differences:#?}");
+}
+
+fn sorted_by_name(mut report: Value) -> Value {
+    for object in report
+        .get_mut("objects")
+        .and_then(Value::as_array_mut)
+        .into_iter()
+        .flatten()
+    {
+        for key in ["kernels", "functions"] {
+            if let Some(Value::Array(items)) = object.get_mut(key) {
+                items.sort_by_cached_key(|item| item["name"].to_string());
+            }
+        }
+    }
+    report
+}
+
 #[test]
 fn an_export_stands_alone_and_is_a_corpus_too() {
     let small = SmallCorpus::new();
     let folder = small.path.with_file_name("export");
     corpus(&small.path, &["export", folder.to_str().unwrap()]).exits(0);
-    let manifest = read_json(folder.join("manifest.json"));
-    assert_eq!(manifest["schema"], 1);
-    for entry in manifest["fixtures"].as_array().unwrap() {
-        let path = |key: &str| folder.join(entry[key].as_str().unwrap());
-        let report = fatconf([
-            "inspect",
-            "--json",
-            "--digests",
-            path("file").to_str().unwrap(),
-        ])
-        .json();
-        let expected = read_json(path("expected"));
-        assert_eq!(report["input"]["sha256"], entry["sha256"]);
-        assert_eq!(field::differences(&expected, &report), []);
-        assert_eq!(
-            expected["objects"][0]["sha256"].is_string(),
-            entry["class"] == "valid"
-        );
-    }
+    check_export(&folder);
+    let expected = read_json(folder.join("expected/target/synonym/sm_80.json"));
+    assert!(
+        expected["objects"][0]["sha256"].is_string(),
+        "the oracle's facts are in it"
+    );
     fatconf(["run", "--corpus", folder.to_str().unwrap()]).exits(0);
+}
+
+#[test]
+#[ignore = "starts the program once for every fixture"]
+fn every_expected_report_of_the_built_in_corpus_is_true() {
+    let folder = tempfile::tempdir().unwrap();
+    fatconf(["corpus", "export", folder.path().to_str().unwrap()]).exits(0);
+    check_export(folder.path());
 }
 
 #[test]

@@ -3,56 +3,40 @@
 use fatconf_oracles::Facts;
 use serde_json::{Value, json};
 
-use super::reference::is_hidden;
-use super::walk::pair;
 use crate::suite::case::{Class, Fixture};
-use crate::suite::{field, oracle};
+use crate::suite::field;
+use crate::suite::oracle::{self, Finding, Outcome};
 
 /// The subset of a report that is known for a fixture. The oracle adds to valid fixtures only.
 pub(crate) fn expected_report(fixture: &Fixture, facts: &Facts) -> Value {
     let mut report = fixture.expect().cloned().unwrap_or_else(|| json!({}));
-    let partial = json!({"coverage": {"payloads": "partial"}});
-    match fixture.class {
-        Class::Valid if fixture.declares_partial() => fill(&mut report, &partial),
-        Class::Valid => {
-            let complete = json!({"coverage": {"payloads": "complete", "kernels": "complete"}});
-            fill(&mut report, &complete);
-        }
-        Class::Damaged => fill(&mut report, &partial),
-        Class::Unspecified => {}
-    }
     if fixture.class == Class::Valid {
-        let mut from_oracle = oracle::as_report(facts);
-        for entry in &fixture.oracle_differs {
-            field::remove(&mut from_oracle, &entry.field);
+        for finding in oracle::compare(facts, &report).findings {
+            if let Some(value) = undeclared(fixture, &finding) {
+                field::insert(&mut report, &finding.path, value);
+            }
         }
-        fill(&mut report, &from_oracle);
+    }
+    match fixture.class {
+        Class::Unspecified => {}
+        Class::Valid if !fixture.declares_partial() => {
+            field::insert(&mut report, "coverage.payloads", "complete".into());
+            field::insert(&mut report, "coverage.kernels", "complete".into());
+        }
+        _ => field::insert(&mut report, "coverage.payloads", "partial".into()),
     }
     report
 }
 
-/// Adds to `known` the keys that it lacks.
-fn fill(known: &mut Value, more: &Value) {
-    match (known, more) {
-        (Value::Object(known), Value::Object(more)) => {
-            for (key, more) in more {
-                match known.get_mut(key) {
-                    Some(known) => fill(known, more),
-                    None => drop(known.insert(key.clone(), more.clone())),
-                }
-            }
+/// The oracle's value, if the case leaves it out, less all that the oracle is unsure or wrong about.
+fn undeclared(fixture: &Fixture, finding: &Finding) -> Option<Value> {
+    let name = finding.field();
+    let is_wanted = finding.outcome == Outcome::LeftOut && !fixture.excuses(&name);
+    let mut value = (finding.oracle.clone()).filter(|v| is_wanted && v.get("any_of").is_none())?;
+    for entry in &fixture.oracle_differs {
+        if let Some(inside) = entry.field.strip_prefix(&format!("{name}.")) {
+            field::remove(&mut value, inside);
         }
-        (Value::Array(known), Value::Array(more)) => {
-            let visible: Vec<_> = known
-                .iter()
-                .filter(|item| !is_hidden(item))
-                .cloned()
-                .collect();
-            let pairs = pair(&visible, more).unwrap_or_default();
-            for (known, at) in known.iter_mut().filter(|item| !is_hidden(item)).zip(pairs) {
-                at.into_iter().for_each(|at| fill(known, &more[at]));
-            }
-        }
-        _ => {}
     }
+    Some(value)
 }

@@ -167,7 +167,7 @@ impl Reference {
             return Vec::new();
         };
         (facts.entries).retain(|entry| support.lists(json!(entry.kind).as_str()));
-        let findings = oracle::compare(&facts, &with_hidden_marked(report, expect)).findings;
+        let findings = oracle::compare(&facts, &located(report, expect)).findings;
         let is_excused = |name: String| self.excused.iter().any(|e| field::is_within(&name, e));
         let facts = findings
             .iter()
@@ -214,20 +214,21 @@ fn is_damage(code: Code) -> bool {
     )
 }
 
-pub(super) fn is_hidden(object: &Value) -> bool {
+fn is_hidden(object: &Value) -> bool {
     object["location"]["declared"] == false
 }
 
-/// The report with the hidden objects marked as such, so that the oracle is not asked for them.
-fn with_hidden_marked(report: &Value, expect: &Value) -> Value {
+/// The report with the case's word on where its objects lie, which decides whether cuobjdump sees
+/// each, and in what order. A subject need not report locations.
+fn located(report: &Value, expect: &Value) -> Value {
     let mut report = report.clone();
-    if let (Some(Value::Array(objects)), Some(expected)) =
-        (report.get_mut("objects"), expect["objects"].as_array())
-    {
-        for (object, expected) in objects.iter_mut().zip(expected) {
-            if is_hidden(expected) {
-                *object = json!({"location": {"declared": false}});
-            }
+    let objects = report.get_mut("objects").and_then(Value::as_array_mut);
+    let expected = expect["objects"].as_array().into_iter().flatten();
+    for (object, expected) in objects.into_iter().flatten().zip(expected) {
+        if is_hidden(expected) {
+            *object = json!({"location": {"declared": false}});
+        } else if let Some(section) = field::lookup(expected, "location.section") {
+            field::insert(object, "location.section", section.clone());
         }
     }
     report

@@ -124,7 +124,7 @@ fn is_list_of_maps(items: &[Value]) -> bool {
 /// For each expected item, the position of the one that stands for it. Items pair by their name
 /// or number, so their order is free. Where a side does not give it, they pair by position, with
 /// numbered items in ascending order, if the lengths allow.
-pub(super) fn pair(expected: &[Value], found: &[Value]) -> Option<Vec<Option<usize>>> {
+fn pair(expected: &[Value], found: &[Value]) -> Option<Vec<Option<usize>>> {
     let all_have = |key: &&str| {
         expected
             .iter()
