@@ -278,8 +278,10 @@ impl Walker<'_> {
             .chain([message.as_ref()])
             .collect::<Vec<_>>()
             .join(": ");
-        self.limitations
-            .push(Limitation::new(code, offset, message));
+        self.limitations.push(Limitation {
+            members: place.members.to_vec(),
+            ..Limitation::new(code, offset, message)
+        });
         Flow::Continue(())
     }
 }

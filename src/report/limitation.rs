@@ -16,6 +16,10 @@ pub struct Limitation {
     /// Where, in the innermost file. For a fault inside compressed data this is where the object
     /// starts, and the message gives the offset in the unpacked payload.
     pub offset: u64,
+    /// The path to that file through wheels and archives. Present only on a limitation that lies
+    /// in a member and belongs to no object.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub members: Vec<String>,
 }
 
 impl Limitation {
@@ -24,6 +28,7 @@ impl Limitation {
             code,
             message: message.into(),
             offset: offset as u64,
+            members: Vec::new(),
         }
     }
 }

@@ -78,3 +78,12 @@ fn a_reading_that_is_stopped_is_not_complete() {
     let summary = source.stream(&Options::default(), |_| (), |()| ControlFlow::Break(()));
     assert!(!summary.coverage.is_complete());
 }
+
+#[test]
+fn damage_between_entries_names_its_member() {
+    let damaged = [FATBIN, b"junk"].concat();
+    let report = inspect(zip_of(&[("sound", FATBIN), ("damaged", &damaged)]));
+    assert_eq!(codes(&report), [Code::UnaccountedBytes]);
+    assert_eq!(report.limitations[0].members, ["damaged"]);
+    assert_eq!(report.limitations[0].offset, FATBIN.len() as u64);
+}

@@ -117,13 +117,9 @@ fn mark_damaged(modules: &mut [Module], damage: &Limitation) -> bool {
         return false;
     }
     let mut marked = false;
-    // Only the message names the member. An archive can hold several of one name.
+    // An archive can hold several members of one name.
     let files = modules.chunk_by_mut(Module::shares_file_with);
-    for file in files.filter(|f| {
-        damage
-            .message
-            .starts_with(&f[0].location.members.join(": "))
-    }) {
+    for file in files.filter(|file| file[0].location.members == damage.members) {
         let starts_before = |m: &&mut Module| {
             m.location.offset <= damage.offset.saturating_add(CONTAINER_HEADER_BYTES)
         };
