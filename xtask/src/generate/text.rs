@@ -111,7 +111,7 @@ impl Writer {
         self.signature(item, kernel);
         (kernel.directives.iter()).for_each(|directive| self.directive(directive));
         self.token("{");
-        (kernel.statements.iter()).for_each(|statement| self.statement(*statement));
+        (kernel.statements.iter()).for_each(|statement| self.statement(item, *statement));
         self.tokens("ret ; }");
     }
 
@@ -213,10 +213,12 @@ impl Writer {
         }
     }
 
-    fn statement(&mut self, statement: Statement) {
+    fn statement(&mut self, item: &Item, statement: Statement) {
         self.tokens(&match statement {
             Statement::Shared(bytes) => {
-                format!(".shared .b8 tile [ {bytes} ] ; st.volatile.shared.u8 [ tile ] , 1 ;")
+                // Of two kernels on one line, ptxas loses one's variable if the names are the same.
+                let tile = format!("{}tile", item.name);
+                format!(".shared .b8 {tile} [ {bytes} ] ; st.volatile.shared.u8 [ {tile} ] , 1 ;")
             }
             Statement::Barrier(number) => format!("bar.sync {number} ;"),
             Statement::Decoy(text) => text.to_owned(),
