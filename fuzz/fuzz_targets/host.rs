@@ -5,4 +5,16 @@
 use fatconf::report::Format;
 use libfuzzer_sys::{Corpus, fuzz_target};
 
-fuzz_target!(|bytes: &[u8]| -> Corpus { fatconf_fuzz::check(bytes, &[Format::Elf, Format::Pe, Format::Coff, Format::Archive, Format::Zip, Format::Zstd]) });
+fuzz_target!(|bytes: &[u8]| -> Corpus {
+    fatconf_fuzz::check(
+        bytes,
+        &[
+            Format::Elf,
+            Format::Pe,
+            Format::Coff,
+            Format::Archive,
+            Format::Zip,
+            Format::Zstd,
+        ],
+    )
+});

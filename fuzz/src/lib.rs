@@ -4,8 +4,12 @@
 mod invariants;
 
 use fatconf::analyser::Source;
-use fatconf::report::Format;
+use fatconf::report::{Format, Object};
 use libfuzzer_sys::Corpus;
+
+/// Larger inputs are checked, but not built upon: they would soon take all the time.
+const MAX_KEPT_OBJECTS: usize = 8;
+const MAX_KEPT_PAYLOAD_BYTES: u64 = 8192;
 
 /// Panics if the analyser does, or if its report breaks an invariant. An input of another format
 /// is left to that format's target, so all targets can start from the same seeds.
@@ -16,8 +20,12 @@ pub fn check(bytes: &[u8], formats: &[Format]) -> Corpus {
     };
     let mut options = invariants::options();
     options.demangle = true;
-    if let Err(broken) = invariants::inspect(&source, &options) {
-        panic!("{broken}");
+    let report = invariants::inspect(&source, &options).unwrap_or_else(|broken| panic!("{broken}"));
+    let is_large = |object: &Object| {
+        object.kernels.is_some() && object.entry.unpacked_bytes > Some(MAX_KEPT_PAYLOAD_BYTES)
+    };
+    if report.objects.len() > MAX_KEPT_OBJECTS || report.objects.iter().any(is_large) {
+        return Corpus::Reject;
     }
     Corpus::Keep
 }
