@@ -1,6 +1,8 @@
 //! Builds inputs, and reads reports.
 
+use std::fs;
 use std::io::{Cursor, Write};
+use std::path::{Path, PathBuf};
 
 use fatconf::analyser::{Options, Source};
 use fatconf::report::{Code, Report};
@@ -43,4 +45,29 @@ pub fn zip_of(members: &[(&str, &[u8])]) -> Vec<u8> {
         zip.write_all(bytes).unwrap();
     }
     zip.finish().unwrap().into_inner()
+}
+
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+/// Every fixture of the corpus that the analyser takes, by its path under `fixtures/`.
+pub fn fixtures() -> Vec<(String, Source)> {
+    let top = root().join("corpus/fixtures");
+    let mut paths = files_under(&top);
+    paths.sort();
+    let open = |path: PathBuf| {
+        let name = path.strip_prefix(&top).unwrap().to_str().unwrap();
+        Some((name.replace('\\', "/"), Source::open(&path).ok()?))
+    };
+    paths.into_iter().filter_map(open).collect()
+}
+
+fn files_under(path: &Path) -> Vec<PathBuf> {
+    match fs::read_dir(path) {
+        Ok(entries) => entries
+            .flat_map(|entry| files_under(&entry.unwrap().path()))
+            .collect(),
+        Err(_) => vec![path.to_owned()],
+    }
 }

@@ -1,14 +1,18 @@
 //! `cargo xtask sweep`
 
+use std::collections::BTreeMap;
 use std::io::Write;
 
 use anyhow::{Context, bail};
 use fatconf::analyser::attribute_name;
+use fatconf::suite::write_whole;
 use fatconf_oracles::{Cuobjdump, Dump};
 use fatconf_producers::{Recipe, Tool, Toolbox, Trust};
 use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::json;
+
+use crate::workspace;
 
 /// Ask cuobjdump the name of all 256 attribute ids, and compare with the analyser's table.
 #[derive(clap::Args)]
@@ -16,6 +20,9 @@ use serde_json::json;
 pub struct Args {
     /// The pinned release of cuobjdump [default: the newest]
     version: Option<String>,
+    /// Write cuobjdump's names to corpus/attributes.json, which `cargo test` holds the table to
+    #[arg(long)]
+    record: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -65,9 +72,13 @@ pub fn run(args: Args) -> anyhow::Result<bool> {
     let ask = |id| probe.ask(id).with_context(|| format!("id {id:#04x}"));
     let answers: Vec<_> = ((0..=u8::MAX).into_par_iter().map(ask)).collect::<Result<_, _>>()?;
 
-    let named = (answers.iter())
-        .filter(|it| matches!(it, Answer::Named(_)))
-        .count();
+    let names = names(&answers);
+    let named = names.len();
+    if args.record {
+        let recording = json!({"schema": 1, "cuobjdump": version, "names": names});
+        let path = workspace::root().join("corpus/attributes.json");
+        write_whole(&path, format!("{recording:#}\n").as_bytes())?;
+    }
     let mismatches = mismatches(answers);
     if args.json {
         let result = json!({"cuobjdump": version, "named": named, "mismatches": mismatches});
@@ -76,6 +87,18 @@ pub fn run(args: Args) -> anyhow::Result<bool> {
         print(&version, named, &mismatches);
     }
     Ok(mismatches.is_empty())
+}
+
+/// By id in hexadecimal.
+fn names(answers: &[Answer]) -> BTreeMap<String, &str> {
+    let named = answers
+        .iter()
+        .enumerate()
+        .filter_map(|(id, answer)| match answer {
+            Answer::Named(name) => Some((format!("{id:#04x}"), name.as_str())),
+            _ => None,
+        });
+    named.collect()
 }
 
 /// `answers` has one for each id, from 0.

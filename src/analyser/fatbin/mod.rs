@@ -9,7 +9,7 @@ mod layout;
 use std::ops::Range;
 
 pub use layout::MAGIC;
-use layout::{CONTAINER_HEADER_BYTES, CONTAINER_VERSION, ContainerHeader, RawEntry};
+use layout::{ALIGNMENT, CONTAINER_HEADER_BYTES, CONTAINER_VERSION, ContainerHeader, RawEntry};
 
 use super::bytes::{first_nonzero, span};
 use super::walk::{Flow, Place, Walker};
@@ -154,7 +154,13 @@ impl Container {
         let start = raw.offset + raw.header_size();
         let claimed = span(start as u64, raw.stored_size(), bytes.len());
         let end = match &claimed {
-            Some(payload) if self.is_boundary(bytes, payload.end) => payload.end,
+            // A size that is too large can end on a later header. Compressed data has its own.
+            Some(payload) if self.is_boundary(bytes, payload.end) => match raw.compressed_size() {
+                0 => payload.end,
+                packed => Some(start + packed.next_multiple_of(ALIGNMENT))
+                    .filter(|&next| next < payload.end && RawEntry::is_at(bytes, next))
+                    .unwrap_or(payload.end),
+            },
             // Either the size is wrong or what follows is. A header inside the payload tells which.
             Some(payload) => next_header(bytes, start..payload.end),
             None => next_header(bytes, start..self.range.end.max(start)),
