@@ -39,8 +39,8 @@ use lock::Lock;
 const CASES: &str = "cases/";
 const FIXTURES: &str = "fixtures/";
 const RECORDINGS: &str = "recordings/";
-/// The list of shipped libraries, which `cargo xtask shipped` reads.
-const SHIPPED: &str = "shipped.yaml";
+/// The files of `cargo xtask shipped` and `cargo xtask sweep`, which belong to no case.
+const OF_TASKS: [&str; 2] = ["shipped.yaml", "attributes.json"];
 
 /// A corpus, with its cases read.
 #[derive(Debug)]
@@ -248,7 +248,7 @@ impl Corpus {
         let own = self.own_files();
         (self.files.iter().map(String::as_str))
             .filter(|file| !own.contains(*file) && generated_id(file).is_none())
-            .filter(|file| *file != SHIPPED && !file.ends_with(".md"))
+            .filter(|file| !OF_TASKS.contains(file) && !file.ends_with(".md"))
             .collect()
     }
 
