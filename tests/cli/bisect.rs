@@ -94,3 +94,12 @@ fn a_mistaken_request_is_named() {
         assert!(run.stderr.contains(named), "{options}: {}", run.stderr);
     }
 }
+
+#[test]
+fn a_path_without_indices_watches_every_item() {
+    let run = bisect(
+        "--json --var size --range 4..5 --watch objects.kernels.parameters.size",
+        &[],
+    );
+    assert_eq!(changes(&run.exits(0)), json!([[4, [1, 4], 5, [1, 5]]]));
+}

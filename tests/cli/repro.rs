@@ -168,3 +168,19 @@ fn the_kept_script_builds_the_same_bytes() {
     Run::of(script.arg(kept.join(format!("{LARGE}.sh")))).exits(0);
     assert_eq!(fs::read(cubin).unwrap(), fs::read(fixture(LARGE)).unwrap());
 }
+
+#[test]
+fn a_binary_is_sent_to_the_commands_that_take_one() {
+    let run = fatconf(["repro", &fixture(LARGE)]).exits(2);
+    assert!(run.stderr.contains("fatconf corpus add"), "{run:?}");
+}
+
+#[test]
+#[ignore = "needs NVIDIA's tools"]
+fn an_unspecified_case_declares_no_coverage() {
+    let folder = tempfile::tempdir().unwrap();
+    let case = "about: Cut.\nclass: unspecified\nfiles: {k.ptx: '.version 8.8 .target sm_80 .entry k('}\n\
+                steps: [{concat: {parts: [k.ptx], output: cut.ptx}}]\nexpect: {}\n";
+    let run = fatconf(["repro", "--json", &write(folder.path(), "cut.yaml", case)]).exits(0);
+    assert!(!run.stdout.contains(r#""declared": "complete""#), "{run:?}");
+}

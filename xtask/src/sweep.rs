@@ -214,6 +214,7 @@ mod tests {
     #[ignore = "needs NVIDIA's tools"]
     fn the_table_has_the_newest_cuobjdumps_names() {
         let args = Args {
+            record: false,
             version: None,
             json: false,
         };

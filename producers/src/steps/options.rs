@@ -125,7 +125,10 @@ impl AllowList {
             let (name, value) = self.split(option);
             let forwarded = self.forwarded.iter().find(|(names, _)| has(names, name));
             if forwarded.is_none() && !has(self.valued, name) {
-                let reason = format!("the option `{option}` is not on the allow-list");
+                let mut reason = format!("the option `{option}` is not on the allow-list");
+                if option.contains(' ') {
+                    reason += "; an option and its value are two items, or are joined by `=`";
+                }
                 return Err(Fault::Forbidden(reason));
             }
             let value = (value.or_else(|| options.next()))

@@ -2,8 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
+use fatconf::analyser::Source;
 use fatconf::suite::case::{Case, Class, Fixture, is_case_file};
 use fatconf::suite::corpus::{Corpus, Filter, PackedFiles};
 use fatconf::suite::quote;
@@ -13,7 +14,7 @@ static BUILT_IN: PackedFiles = include!(concat!(env!("OUT_DIR"), "/corpus.rs"));
 
 #[derive(clap::Args)]
 pub struct CorpusArg {
-    /// A corpus's folder [default: the corpus built into the program]
+    /// A corpus's folder [default: the built-in corpus to read, and ./corpus to change]
     #[arg(long, value_name = "DIR", global = true)]
     corpus: Option<PathBuf>,
 }
@@ -83,6 +84,13 @@ pub struct Chosen {
 impl CaseArgs {
     pub fn load(&self) -> anyhow::Result<Chosen> {
         if is_case_file(&self.case) || self.case.exists() && !self.case.is_dir() {
+            ensure!(
+                is_case_file(&self.case)
+                    || !self.case.is_file()
+                    || Source::open(&self.case).is_err(),
+                "{} is GPU code, not a case: use `fatconf check`, or `fatconf corpus add`",
+                self.case.display()
+            );
             let case = Case::load(&self.case)?;
             return Ok(Chosen {
                 fixtures: case.fixtures.clone(),
@@ -105,10 +113,8 @@ impl CaseArgs {
     pub fn arguments(&self, chosen: &Chosen) -> Vec<String> {
         let name = self.case.file_name().filter(|_| chosen.corpus.is_none());
         let case = name.unwrap_or(self.case.as_os_str()).to_string_lossy();
-        let folder = chosen.corpus.as_ref().and_then(Corpus::folder);
         let mut arguments = vec![quote(&case)];
-        arguments
-            .extend(folder.map(|folder| format!("--corpus {}", quote(&folder.to_string_lossy()))));
+        arguments.extend(chosen.corpus.as_ref().and_then(Corpus::argument));
         arguments.extend(self.trust.then(|| "--trust".to_owned()));
         arguments
     }

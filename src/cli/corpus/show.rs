@@ -36,7 +36,7 @@ pub fn run(corpus: &Corpus, id: &str, json: bool) -> anyhow::Result<()> {
     }
     let mut out = stdout();
     for fixture in fixtures {
-        write_fixture(&mut out, fixture, corpus.locked(fixture)?)?;
+        write_fixture(&mut out, corpus, fixture)?;
     }
     write_case(&mut out, case)?;
     Ok(out.flush()?)
@@ -59,7 +59,10 @@ fn shown<'a>(corpus: &'a Corpus, fixture: &'a Fixture) -> anyhow::Result<Shown<'
     })
 }
 
-fn write_fixture(out: &mut impl Write, fixture: &Fixture, locked: &Locked) -> io::Result<()> {
+fn write_fixture(out: &mut impl Write, corpus: &Corpus, fixture: &Fixture) -> anyhow::Result<()> {
+    let locked = corpus.locked(fixture)?;
+    let mut repeat = vec![format!("fatconf repro {}", fixture.id)];
+    repeat.extend(corpus.argument());
     let tools: Vec<_> = locked.tools.keys().map(String::as_str).collect();
     let refusal = match fixture.expected {
         Expected::AnalyserRefusal => Some("the analyser cannot tell its format".to_owned()),
@@ -81,7 +84,7 @@ fn write_fixture(out: &mut impl Write, fixture: &Fixture, locked: &Locked) -> io
                 .as_ref()
                 .map(|tool| format!("from {tool}, and not checked")),
         ),
-        ("repeat", Some(format!("fatconf repro {}", fixture.id))),
+        ("repeat", Some(repeat.join(" "))),
     ];
     writeln!(out, "{}", fixture.id)?;
     for (label, text) in lines {
@@ -93,7 +96,7 @@ fn write_fixture(out: &mut impl Write, fixture: &Fixture, locked: &Locked) -> io
             )?;
         }
     }
-    writeln!(out)
+    Ok(writeln!(out)?)
 }
 
 fn write_case(out: &mut impl Write, case: &Case) -> io::Result<()> {

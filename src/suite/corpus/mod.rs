@@ -111,6 +111,12 @@ impl Corpus {
         }
     }
 
+    /// What a command line needs in order to name this corpus, unless it is the built-in one.
+    pub fn argument(&self) -> Option<String> {
+        let folder = self.folder()?.to_string_lossy();
+        Some(format!("--corpus {}", quote(&folder)))
+    }
+
     pub(crate) fn locate(&self, file: &str) -> PathBuf {
         self.store.locate(file)
     }

@@ -10,10 +10,10 @@ use serde::{Deserialize, Serialize};
 
 pub use known::KnownFailures;
 
+use super::Error;
 use super::case::{Class, Fixture};
 use super::corpus::{Corpus, Filter};
 use super::subject::{Reference, Score, Subject, Support, Verdict};
-use super::{Error, quote};
 
 /// The version of the results' JSON. Fields are added without changing it.
 pub const SCHEMA_VERSION: u32 = 1;
@@ -166,8 +166,7 @@ impl Run {
 
     fn repeat(&self, corpus: &Corpus, fixture: &Fixture) -> String {
         let mut words = vec![format!("fatconf run {}", fixture.id)];
-        let folder = corpus.folder().map(|folder| folder.to_string_lossy());
-        words.extend(folder.map(|folder| format!("--corpus {}", quote(&folder))));
+        words.extend(corpus.argument());
         words.extend(self.subject.arguments());
         words.extend(self.support.arguments());
         words.join(" ")

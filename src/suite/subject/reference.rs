@@ -129,7 +129,10 @@ impl Reference {
         Sides {
             declared: Walk::facts(&expect, &report, nulls_are_open),
             oracle: self.oracle_facts(&expect, &report, support),
-            claims: self.truth(&expect).check(&report),
+            claims: match self.class {
+                Class::Unspecified => Vec::new(),
+                _ => self.truth(&expect).check(&report),
+            },
             report,
         }
     }

@@ -23,6 +23,7 @@ impl Watch {
     }
 
     /// A path in the analyser's report, such as `objects.0.kernels.0.parameters.0.record`.
+    /// Without indices, it stands for that field of every item.
     pub fn field(path: String) -> Result<Self, Error> {
         let support = Support {
             fields: vec![field::without_indices(&path)],
@@ -46,9 +47,9 @@ impl Watch {
         Ok(match &self.0 {
             Aim::Nothing => (Value::Null, None),
             Aim::Field(path) => match analyse(name, bytes) {
-                Ok(report) => match field::lookup(&json!(report), path) {
+                Ok(report) => match watched(&json!(report), path) {
                     Some(Value::Null) => (Value::Null, Some(format!("{path} is null"))),
-                    Some(value) => (value.clone(), None),
+                    Some(value) => (value, None),
                     None => (Value::Null, Some(format!("the report has no {path}"))),
                 },
                 Err(error) => (Value::Null, Some(error.to_string())),
@@ -62,5 +63,16 @@ impl Watch {
                 _ => (json!("right"), None),
             },
         })
+    }
+}
+
+fn watched(report: &Value, path: &str) -> Option<Value> {
+    match (
+        field::lookup(report, path),
+        field::values(report, path).as_slice(),
+    ) {
+        (Some(value), _) | (None, &[value]) => Some(value.clone()),
+        (None, []) => None,
+        (None, all) => Some(json!(all)),
     }
 }
