@@ -115,3 +115,17 @@ fn a_listing_has_the_entries_of_the_report() {
         assert_eq!(objects.len(), 0, "{name}");
     }
 }
+
+/// No case holds this, since the two pinned cuobjdump releases disagree on it.
+#[test]
+fn a_member_of_a_group_has_no_packing_of_its_own() {
+    let group = include_bytes!("../../corpus/fixtures/container/lone-member/nvfatbin.fatbin");
+    let flags = inspect(group).objects[0].entry.location.offset as usize + 40;
+    for flag in [0x2000_u32, 0x8000, 0x1_0000] {
+        let mut group = group.to_vec();
+        for (byte, bits) in group[flags..].iter_mut().zip(flag.to_le_bytes()) {
+            *byte |= bits;
+        }
+        assert_eq!(codes(&inspect(group)), [Code::MalformedEntry], "{flag:#x}");
+    }
+}
