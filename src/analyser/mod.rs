@@ -27,6 +27,8 @@ use std::io;
 use std::num::NonZeroUsize;
 use std::ops::Range;
 
+#[cfg(feature = "suite")]
+pub(crate) use bytes::sha256;
 pub use cubin::attributes::{attribute_name, is_known_attribute};
 #[cfg(feature = "suite")]
 pub(crate) use cubin::{

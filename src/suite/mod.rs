@@ -26,13 +26,11 @@ mod yaml;
 use std::num::NonZeroUsize;
 use std::sync::LazyLock;
 
-use sha2::{Digest, Sha256};
-
 pub use error::Error;
 pub use files::write_whole;
 pub use yaml::YamlError;
 
-use crate::analyser::{self, Options, Source};
+use crate::analyser::{self, Options, Source, sha256};
 use crate::report::Report;
 use shape::Shape;
 
@@ -46,10 +44,6 @@ pub(crate) fn analyse(name: &str, bytes: &[u8]) -> Result<Report, analyser::Erro
         ..Options::default()
     };
     Ok(Source::from_bytes(name, bytes.to_vec())?.inspect(&options))
-}
-
-pub(crate) fn sha256(bytes: &[u8]) -> String {
-    hex::encode(Sha256::digest(bytes))
 }
 
 /// The text as one word of a shell command.

@@ -4,10 +4,9 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 
 use serde::Serialize;
-use sha2::{Digest, Sha256};
 
 use super::{Version, ptx};
-use crate::analyser::{Found, Options, Source};
+use crate::analyser::{Found, Options, Source, sha256};
 use crate::report::{Code, ConstantBank, Kernel, Kind, Location, Search, Target};
 
 pub(super) struct Side {
@@ -75,7 +74,7 @@ pub(super) struct Facts {
 
 impl Item {
     fn of(found: Found<'_>) -> Self {
-        let stored = || hex::encode(Sha256::digest(&found.file[found.entry.clone()]));
+        let stored = || sha256(&found.file[found.entry.clone()]);
         let sha256 = found.object.sha256.clone().unwrap_or_else(stored);
         let mut object = found.object;
         if let (Some(_), Some(text)) = (&object.ptx, found.payload) {
