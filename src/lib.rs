@@ -22,11 +22,13 @@
 //! | Feature | Adds |
 //! |---|---|
 //! | none | The analyser alone: no HTTP, YAML, dynamic loading or command line |
-//! | `suite` | `suite` (cases, the corpus, subjects) and `triage` |
+//! | `suite` | `suite` (cases, the corpus, subjects), `loads` and `triage` |
 //! | `cli` (default) | The `fatconf` program |
 
 pub mod analyser;
 pub mod extract;
+#[cfg(feature = "suite")]
+pub mod loads;
 pub mod report;
 #[cfg(feature = "suite")]
 pub mod suite;

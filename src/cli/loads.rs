@@ -5,11 +5,11 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 
 use fatconf::analyser::Source;
+use fatconf::loads::{
+    Driver, Gpu, LoadVerdict, ModulePrediction, Modules, Outcome, Prediction, TABLES_DATE,
+};
 use fatconf::report::{Input, Search};
 use fatconf::text::printable;
-use fatconf::triage::loads::{
-    Driver, Gpu, ModulePrediction, Modules, Outcome, Prediction, TABLES_DATE, Verdict,
-};
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 
@@ -83,7 +83,9 @@ pub fn run(args: Args) -> anyhow::Result<Answer> {
         write_notes(&mut out, &modules, search)?;
         out.flush()?;
     }
-    Ok(outcome.is_none_or(|o| o.verdict != Verdict::Fails).into())
+    Ok(outcome
+        .is_none_or(|o| o.verdict != LoadVerdict::Fails)
+        .into())
 }
 
 #[derive(Serialize)]
@@ -105,12 +107,12 @@ struct GpuJson {
     gpu: Gpu,
     #[serde(flatten)]
     outcome: Outcome,
-    module_counts: IndexMap<Verdict, usize>,
+    module_counts: IndexMap<LoadVerdict, usize>,
 }
 
 impl From<&Prediction<'_>> for GpuJson {
     fn from(prediction: &Prediction<'_>) -> Self {
-        let counts = Verdict::ALL.iter().map(|&v| (v, prediction.count(v)));
+        let counts = LoadVerdict::ALL.iter().map(|&v| (v, prediction.count(v)));
         Self {
             gpu: prediction.gpu,
             outcome: prediction.outcome,
@@ -123,7 +125,7 @@ fn tabulate(out: &mut impl Write, predictions: &[Prediction<'_>]) -> io::Result<
     let mut table = Table::new(&["GPU", "VERDICT", "ERROR", "OLDEST DRIVER", "MODULES"]);
     for prediction in predictions {
         let outcome = prediction.outcome;
-        let counts = Verdict::ALL.iter().map(|&v| (prediction.count(v), v));
+        let counts = LoadVerdict::ALL.iter().map(|&v| (prediction.count(v), v));
         let counts = counts.filter(|&(count, _)| count > 0);
         table.row([
             prediction.gpu.to_string(),
@@ -146,7 +148,7 @@ fn explain(
     write!(out, "GPU {}", prediction.gpu)?;
     match (driver, outcome.oldest_driver) {
         (Some(driver), _) => write!(out, ", driver {driver}")?,
-        (None, Some(oldest)) if outcome.verdict < Verdict::Unknown => {
+        (None, Some(oldest)) if outcome.verdict < LoadVerdict::Unknown => {
             write!(out, ", driver {oldest} or later")?
         }
         (None, _) => {}
@@ -181,7 +183,7 @@ fn explain_alike(
             writeln!(out, "  {verdict}, {count} of {total} modules: {reason}")?;
         }
     }
-    if first.outcome.verdict < Verdict::Unknown {
+    if first.outcome.verdict < LoadVerdict::Unknown {
         return Ok(());
     }
     if let Some(remedy) = &first.remedy {

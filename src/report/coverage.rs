@@ -1,7 +1,7 @@
 //! The one place where `complete` is decided.
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Limitation, named_enum};
 
@@ -36,7 +36,7 @@ named_enum! {
 }
 
 /// How much of an input a report accounts for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Coverage {
     /// Partial if there is any limitation.

@@ -1,13 +1,13 @@
 //! Narrowing a report to some targets and kernels.
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::{Kernel, Target};
 
 /// Which objects and kernels a report holds. Whatever cannot be ruled out stays in, so that a
 /// filter hides no doubt.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Filter {
     /// Objects for one of these. A target without a suffix also takes its `a` and `f` forms.

@@ -1,12 +1,12 @@
 //! Kernels, their parameters, and device functions.
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::named_enum;
 
 /// An entry point. Resources are null for PTX, which does not determine them.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Kernel {
     /// The symbol's name, still mangled.
@@ -51,7 +51,7 @@ pub struct Kernel {
 }
 
 /// A device function: code that cannot be launched.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Function {
     /// The symbol's name, still mangled. One that lies inside a kernel's code is named
@@ -77,7 +77,7 @@ named_enum! {
 }
 
 /// One parameter of a kernel.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Parameter {
     /// Its position in the signature, from 0.
@@ -137,7 +137,7 @@ impl Space {
 }
 
 /// How a kernel's blocks form clusters.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Cluster {
     /// `.reqnctapercluster`: x, y and z.
@@ -151,7 +151,9 @@ pub struct Cluster {
 }
 
 /// The size of one constant bank.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema,
+)]
 #[non_exhaustive]
 pub struct ConstantBank {
     /// The bank's number.
@@ -161,7 +163,7 @@ pub struct ConstantBank {
 }
 
 /// An attribute record that was not understood.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct UnknownRecord {
     /// The section that holds it.

@@ -1,12 +1,12 @@
 //! Reasons why a report is partial.
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 use super::named_enum;
 
 /// Something that the analyser could not read, or that does not add up.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Limitation {
     /// A stable name for the kind of limitation.
@@ -18,7 +18,7 @@ pub struct Limitation {
     pub offset: u64,
     /// The path to that file through wheels and archives. Present only on a limitation that lies
     /// in a member and belongs to no object.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub members: Vec<String>,
 }
 

@@ -1,7 +1,8 @@
 //! The report: what an input holds, and how much of it was understood.
 //!
 //! These types are the published JSON. What is not known is `None` (`null`), never zero or an
-//! empty list.
+//! empty list. A field that is added later is an `Option` or has `#[serde(default)]`, so that a
+//! stored report still deserializes.
 
 mod coverage;
 mod filter;
@@ -11,7 +12,7 @@ mod object;
 mod target;
 
 use schemars::JsonSchema;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
 pub use coverage::{Completeness, Coverage, Search};
 pub use filter::Filter;
@@ -30,7 +31,7 @@ pub use target::{ParseTargetError, Spelling, Suffix, Target};
 pub const SCHEMA_VERSION: u32 = 1;
 
 /// Everything that the analyser found in one input.
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Report {
     /// The version of this format.
@@ -57,7 +58,7 @@ impl Report {
 }
 
 /// The file that a report describes.
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Input {
     /// The path as it was given, or `-` for standard input.

@@ -10,7 +10,7 @@ use super::{
 };
 
 /// One entry or bare payload, opened and read.
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Object {
     /// What is known without opening the payload.
@@ -40,7 +40,7 @@ pub struct Object {
 }
 
 /// Where an object is and how it is stored.
-#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Entry {
     /// What the payload is.
@@ -103,7 +103,7 @@ named_enum! {
 }
 
 /// The place of an object in the input.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Location {
     /// The path through wheels and archives, outermost first.
@@ -121,7 +121,7 @@ pub struct Location {
 }
 
 /// What a fatbinary's entry header says besides kind, codec, target and sizes.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct EntryHeader {
     /// The PTX ISA version for PTX, and 1.ABI for a cubin.
@@ -183,7 +183,7 @@ impl fmt::Display for CodeVersion {
 }
 
 /// Facts about a cubin as a whole.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Cubin {
     /// The ELF ABI version: 7 or 8, or 2 for code without the calling convention.
@@ -221,7 +221,7 @@ named_enum! {
 }
 
 /// Facts about a PTX module as a whole.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Ptx {
     /// `.version`.

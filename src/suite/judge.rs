@@ -14,8 +14,8 @@ use super::field::{self, Difference};
 use super::oracle::{self, Finding, Outcome, Reason};
 use super::subject::{Reference, Reply, Support, Verdict};
 use super::{analyse, limits};
+use crate::loads;
 use crate::report::{Format, Report, named_enum};
-use crate::triage::loads;
 
 named_enum! {
     /// What a fixture is held to.

@@ -20,6 +20,7 @@ mod recorder;
 pub mod repro;
 pub mod run;
 mod shape;
+mod store;
 pub mod subject;
 mod yaml;
 

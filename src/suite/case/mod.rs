@@ -19,6 +19,7 @@ pub use schema::json_schema;
 pub(crate) use spec::{Attached, ExpectedLoad};
 pub use spec::{Class, OracleDiffers};
 
+use super::store::Store;
 use super::yaml::{Content, Document, Mistake, Node};
 use super::{Error, limits};
 use matrix::Choice;
@@ -42,7 +43,7 @@ pub struct Case {
 /// Where the files beside a case are.
 #[derive(Clone, Debug)]
 pub(crate) struct Home {
-    pub store: super::corpus::Store,
+    pub store: Store,
     pub folder: PathBuf,
 }
 
@@ -55,7 +56,7 @@ impl Case {
 
     pub(crate) fn load_as(id: String, path: &Path) -> Result<Self, Error> {
         let home = Home {
-            store: super::corpus::Store::Folder(path.with_file_name("")),
+            store: Store::Folder(path.with_file_name("")),
             folder: PathBuf::new(),
         };
         Self::new(id, Document::load(path)?, home)

@@ -8,8 +8,8 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::loads::{Driver, Gpu, LoadError, LoadVerdict};
 use crate::report::{Report, named_enum};
-use crate::triage::loads::{Driver, Gpu, LoadError, Verdict};
 
 /// A fatconf case: how to build some fixtures, and what a reader must say about them.
 #[derive(Deserialize, JsonSchema)]
@@ -129,7 +129,7 @@ pub(crate) struct ExpectedLoad {
     /// The driver's version, such as `550`. Without it, one that is new enough.
     pub driver: Option<Driver>,
     /// The worst outcome among the modules.
-    pub verdict: Verdict,
+    pub verdict: LoadVerdict,
     /// The driver's error code, which goes with `fails`.
     pub error: Option<LoadError>,
 }

@@ -7,10 +7,10 @@ use serde::Serialize;
 
 use super::Corpus;
 use crate::analyser::{attribute_name, is_known_attribute};
+use crate::loads::Gpu;
 use crate::report::{Code, Compression, EntryHeader, Format, Host, Kind, Object, Report, Target};
 use crate::suite::case::{Class, Fixture};
 use crate::suite::{Error, analyse};
-use crate::triage::loads::Gpu;
 
 /// The coverage of a corpus.
 #[derive(Clone, Debug, Serialize)]

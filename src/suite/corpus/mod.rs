@@ -13,7 +13,6 @@ mod export;
 mod features;
 mod lock;
 mod regen;
-mod store;
 mod update;
 
 use std::borrow::Cow;
@@ -27,11 +26,11 @@ pub use add::{Added, Addition};
 pub use features::{Feature, FeatureGroup, Features};
 pub use lock::Locked;
 pub use regen::{Regenerated, Regeneration};
-pub use store::PackedFiles;
-pub(crate) use store::Store;
 pub use update::{Change, ChangeKind};
 
 use super::case::{Case, Class, Fixture, Home, Making, id_part, is_case_file};
+pub use super::store::PackedFiles;
+use super::store::Store;
 use super::yaml::Document;
 use super::{Error, quote, sha256};
 use lock::Lock;

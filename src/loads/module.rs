@@ -1,13 +1,11 @@
 //! Modules: the containers and bare payloads that a driver is handed, one at a time.
 
 use std::collections::BTreeSet;
-use std::ops::ControlFlow;
 
 use super::{Driver, Gpu, Outcome, Prediction, rules};
-use crate::analyser::{Options, Source};
 use crate::report::{
-    Code, CodeVersion, Compression, ElfType, Kind, Limitation, Location, Object, Report, Search,
-    Target, TargetConsistency,
+    Code, CodeVersion, Compression, ElfType, Kind, Limitation, Location, Object, Report, Target,
+    TargetConsistency,
 };
 
 const RELOCATABLE_SECTION: &str = "__nv_relfatbin";
@@ -23,23 +21,12 @@ pub struct Modules {
 }
 
 impl Modules {
-    /// Reads an input's modules, keeping little of each. `progress` hears of each object.
-    pub fn read(source: &Source, search: Search, mut progress: impl FnMut()) -> Self {
-        let options = Options {
-            search,
-            ..Options::default()
-        };
+    /// The modules among the objects that `read` hands over one by one, so that no caller has to
+    /// keep them all. It returns the limitations that belong to no object.
+    pub(crate) fn gathered(read: impl FnOnce(&mut dyn FnMut(&Object)) -> Vec<Limitation>) -> Self {
         let mut modules = Vec::new();
-        let summary = source.stream(
-            &options,
-            |found| found.object,
-            |object| {
-                progress();
-                gather(&mut modules, &object);
-                ControlFlow::Continue(())
-            },
-        );
-        Self::new(modules, &summary.limitations)
+        let limitations = read(&mut |object| gather(&mut modules, object));
+        Self::new(modules, &limitations)
     }
 
     /// The declared modules of a report.
@@ -52,11 +39,10 @@ impl Modules {
         objects: impl IntoIterator<Item = &'a Object>,
         limitations: &[Limitation],
     ) -> Self {
-        let mut modules = Vec::new();
-        for object in objects {
-            gather(&mut modules, object);
-        }
-        Self::new(modules, limitations)
+        Self::gathered(|add| {
+            objects.into_iter().for_each(add);
+            limitations.to_vec()
+        })
     }
 
     fn new(mut modules: Vec<Module>, limitations: &[Limitation]) -> Self {

@@ -250,7 +250,7 @@ fn damage_makes_its_own_container_unknown() {
         .iter()
         .map(|m| m.outcome.verdict)
         .collect();
-    assert_eq!(verdicts, [Verdict::Fails, Verdict::Unknown]);
+    assert_eq!(verdicts, [LoadVerdict::Fails, LoadVerdict::Unknown]);
 }
 
 #[test]

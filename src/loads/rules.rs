@@ -7,7 +7,7 @@ use super::fit::Fit;
 use super::module::{Candidate, Module};
 use super::needs::{Needs, Obstacle};
 use super::tables::ZSTD_FLOOR;
-use super::{Choice, Driver, Gpu, LoadError, ModulePrediction, Outcome, Verdict};
+use super::{Choice, Driver, Gpu, LoadError, LoadVerdict, ModulePrediction, Outcome};
 use crate::report::{Kind, Limitation, Suffix};
 
 pub(super) fn judge(module: &Module, gpu: Gpu, driver: Option<Driver>) -> ModulePrediction<'_> {
@@ -57,14 +57,14 @@ pub(super) fn unread(damage: &Limitation, gpu: Gpu) -> ModulePrediction<'static>
 }
 
 struct Ruling {
-    verdict: Verdict,
+    verdict: LoadVerdict,
     error: Option<LoadError>,
     reason: String,
     remedy: Option<String>,
 }
 
 impl Ruling {
-    fn new(verdict: Verdict, reason: String) -> Self {
+    fn new(verdict: LoadVerdict, reason: String) -> Self {
         Self {
             verdict,
             error: None,
@@ -74,13 +74,13 @@ impl Ruling {
     }
 
     fn unknown(reason: String) -> Self {
-        Self::new(Verdict::Unknown, reason)
+        Self::new(LoadVerdict::Unknown, reason)
     }
 
     fn fails(error: Option<LoadError>, reason: String) -> Self {
         Self {
             error,
-            ..Self::new(Verdict::Fails, reason)
+            ..Self::new(LoadVerdict::Fails, reason)
         }
     }
 }
@@ -152,8 +152,8 @@ impl<'a> Load<'a> {
             ));
         }
         match chosen.kind {
-            Kind::Cubin => Ruling::new(Verdict::Cubin, format!("the {name} is loaded")),
-            _ => Ruling::new(Verdict::Jit, format!("the driver compiles the {name}")),
+            Kind::Cubin => Ruling::new(LoadVerdict::Cubin, format!("the {name} is loaded")),
+            _ => Ruling::new(LoadVerdict::Jit, format!("the driver compiles the {name}")),
         }
     }
 

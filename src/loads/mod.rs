@@ -1,7 +1,7 @@
 //! Predicts whether GPU code loads on a given GPU and driver, with neither at hand.
 //!
 //! The prediction is a pure function of a report and of dated tables. What the tables and
-//! NVIDIA's documents leave open is [`Verdict::Unknown`].
+//! NVIDIA's documents leave open is [`LoadVerdict::Unknown`].
 
 mod driver;
 mod fit;
@@ -35,7 +35,7 @@ pub fn predict(report: &Report, gpu: Gpu, driver: Option<Driver>) -> Outcome {
 
 named_enum! {
     /// What happens when code is loaded, from best to worst.
-    Verdict {
+    LoadVerdict {
         /// A cubin is loaded as it is.
         Cubin = "cubin",
         /// The driver compiles PTX.
@@ -94,7 +94,7 @@ impl fmt::Display for LoadError {
 #[non_exhaustive]
 pub struct Outcome {
     /// The worst verdict.
-    pub verdict: Verdict,
+    pub verdict: LoadVerdict,
     /// The first error. A load can also fail with a code that is not documented.
     pub error: Option<LoadError>,
     /// The oldest driver known to load all the entries that would be chosen. Null if none is
@@ -104,7 +104,7 @@ pub struct Outcome {
 
 impl Outcome {
     const UNKNOWN: Self = Self {
-        verdict: Verdict::Unknown,
+        verdict: LoadVerdict::Unknown,
         error: None,
         oldest_driver: None,
     };
@@ -134,7 +134,7 @@ pub struct Prediction<'a> {
 
 impl Prediction<'_> {
     /// How many modules have this verdict.
-    pub fn count(&self, verdict: Verdict) -> usize {
+    pub fn count(&self, verdict: LoadVerdict) -> usize {
         let modules = self.modules.iter();
         modules.filter(|m| m.outcome.verdict == verdict).count()
     }
