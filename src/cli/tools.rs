@@ -53,7 +53,7 @@ enum Action {
     /// Print the path of a tool's program or library, and fetch it if need be.
     #[command(after_help = "Example:\n  \"$(fatconf tools path cuobjdump)\" -lelf libfoo.so")]
     Path {
-        /// ptxas, nvfatbin, nvrtc, nvcc, fatbinary, nvlink or cuobjdump.
+        /// A tool that `tools list` shows, such as ptxas.
         tool: Tool,
         /// Its version. The default is the newest.
         version: Option<String>,
@@ -69,7 +69,7 @@ struct PinArgs {
     what: String,
     /// The version of the tool or package.
     version: Option<String>,
-    /// Another wheel of nvcc's tree, as PACKAGE==VERSION or a path. Give one for each.
+    /// Another wheel of the tree of nvcc or tileiras, as PACKAGE==VERSION or a path. Give one for each.
     #[arg(long, value_name = "WHEEL")]
     with: Vec<String>,
     /// Where to record it. The default is producers/pins.json in a checkout, else your own pins.

@@ -76,7 +76,7 @@ impl Pins {
             .map(|producers| producers.join("pins.json"))
     }
 
-    /// Adds a tool's wheel to a file of pins, with the wheels that complete nvcc's tree, and returns
+    /// Adds a tool's wheel to a file of pins, with the wheels that complete its tree, and returns
     /// the releases that they hold. A release that is already pinned to other bytes is an error.
     pub fn record(file: &Path, pin: &Pin, with: &[Pin]) -> Result<Vec<Release>, ToolError> {
         let entry = Entry {
@@ -86,10 +86,14 @@ impl Pins {
         };
         let releases: Vec<_> = Tool::ALL.iter().filter_map(|&t| entry.release(t)).collect();
         let fault = |reason| Err(ToolError::bad_wheel(&pin.file, reason));
-        if releases.is_empty() {
+        if with.is_empty() && Tool::Tileiras.is_in(&pin.package, &pin.version) {
+            return fault(
+                "tileiras also needs the nvidia-cuda-nvcc and nvidia-nvvm of its release",
+            );
+        } else if releases.is_empty() {
             return fault("its package holds none of the tools");
-        } else if !with.is_empty() && entry.release(Tool::Nvcc).is_none() {
-            return fault("only nvcc is made of several wheels");
+        } else if !with.is_empty() && !releases.iter().any(|r| r.tool.has_several_wheels()) {
+            return fault("only nvcc and tileiras are made of several wheels");
         }
         merge(&mut Self::built_in().0, entry.clone())?;
 
@@ -117,17 +121,17 @@ struct Entry {
     pin: Pin,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     on_demand: bool,
-    /// The other wheels of nvcc's tree.
+    /// The other wheels of the tree of nvcc or tileiras.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     with: Vec<Pin>,
 }
 
 impl Entry {
     fn release(&self, tool: Tool) -> Option<Release> {
-        let others = match tool {
-            Tool::Nvcc if self.with.is_empty() => return None,
-            Tool::Nvcc => &self.with[..],
-            _ => &[],
+        let others = match tool.has_several_wheels() {
+            true if self.with.is_empty() => return None,
+            true => &self.with[..],
+            false => &[],
         };
         let Pin {
             package, version, ..

@@ -1,11 +1,11 @@
-//! The tools, and where each lies in NVIDIA's wheels.
+//! The tools, and where each lies in its wheels.
 
 use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-/// One of NVIDIA's programs or libraries.
+/// A program or library that is pinned: one of NVIDIA's, or LLVM's compiler.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -24,7 +24,17 @@ pub enum Tool {
     Nvlink,
     /// The oracle.
     Cuobjdump,
+    /// The Tile IR assembler, with the ptxas and libnvvm that it calls.
+    Tileiras,
+    /// The library that links device code at run time, LTO-IR included.
+    NvJitLink,
+    /// LLVM's compiler, as Zig's wheel holds it. Its version is Zig's.
+    Clang,
 }
+
+/// libnvvm as its wheel has it, and where nvlink looks for it.
+const LIBNVVM: &str = "lib/libnvvm.so.4";
+const LIBNVVM_FOR_NVLINK: &str = "nvvm/lib64/libnvvm.so";
 
 impl Tool {
     /// Every tool.
@@ -36,6 +46,9 @@ impl Tool {
         Self::Fatbinary,
         Self::Nvlink,
         Self::Cuobjdump,
+        Self::Tileiras,
+        Self::NvJitLink,
+        Self::Clang,
     ];
 
     /// Its name in recipes and on the command line.
@@ -48,6 +61,9 @@ impl Tool {
             Self::Fatbinary => "fatbinary",
             Self::Nvlink => "nvlink",
             Self::Cuobjdump => "cuobjdump",
+            Self::Tileiras => "tileiras",
+            Self::NvJitLink => "nvjitlink",
+            Self::Clang => "clang",
         }
     }
 
@@ -66,7 +82,15 @@ impl Tool {
             Self::NvFatbin => "nvidia-nvfatbin",
             Self::Nvrtc => "nvidia-cuda-nvrtc",
             Self::Cuobjdump => "nvidia-cuda-cuobjdump",
+            Self::Tileiras => "nvidia-cuda-tileiras",
+            Self::NvJitLink => "nvidia-nvjitlink",
+            Self::Clang => "ziglang",
         }
+    }
+
+    /// Whether it needs other wheels beside its own.
+    pub(super) fn has_several_wheels(self) -> bool {
+        matches!(self, Self::Nvcc | Self::Tileiras)
     }
 
     pub(super) fn is_in(self, package: &str, version: &str) -> bool {
@@ -80,6 +104,8 @@ impl Tool {
     pub(super) fn is_entry(self, path: &str) -> bool {
         match self {
             Self::NvFatbin | Self::Nvrtc => path.starts_with(&format!("lib/lib{self}.so")),
+            Self::NvJitLink => path.starts_with("lib/libnvJitLink.so"),
+            Self::Clang => path == "bin/zig",
             _ => path.strip_prefix("bin/") == Some(self.name()),
         }
     }
@@ -90,7 +116,16 @@ impl Tool {
             Self::Nvcc => true,
             Self::NvFatbin if path == "include/nvFatbin.h" => true,
             Self::Nvrtc if path.starts_with("lib/libnvrtc-builtins.so") => true,
+            Self::Tileiras if ["bin/ptxas", "bin/tileirdisasm", LIBNVVM].contains(&path) => true,
             _ => self.is_entry(path),
+        }
+    }
+
+    /// Unpacked files that need a second path, each with that path.
+    pub(super) fn aliases(self) -> &'static [(&'static str, &'static str)] {
+        match self {
+            Self::Nvcc => &[(LIBNVVM, LIBNVVM_FOR_NVLINK)],
+            _ => &[],
         }
     }
 }

@@ -19,7 +19,7 @@ const MANIFEST: &str = "manifest.json";
 /// What was unpacked, by path.
 type Manifest = BTreeMap<String, Unpacked>;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Unpacked {
     bytes: u64,
     sha256: String,
@@ -37,6 +37,12 @@ pub fn unpack(tool: Tool, wheels: &[&Path], folder: &Path) -> Result<PathBuf, To
                 room -= unpacked.bytes;
                 manifest.insert(name, unpacked);
             }
+        }
+    }
+    for &(name, alias) in tool.aliases() {
+        if let Some(unpacked) = manifest.get(name).cloned() {
+            link(&folder.join(name), &folder.join(alias))?;
+            manifest.insert(alias.to_owned(), unpacked);
         }
     }
     let entry = (manifest.keys().find(|name| tool.is_entry(name)))
@@ -70,6 +76,12 @@ pub fn intact_entry(folder: &Path, tool: Tool) -> Option<PathBuf> {
     let path = folder.join(MANIFEST);
     let unpacked_at = fs::metadata(&path).ok()?.modified().ok()?;
     let manifest: Manifest = serde_json::from_slice(&fs::read(&path).ok()?).ok()?;
+    // An earlier fatconf may have unpacked the tree without its aliases.
+    let is_missing =
+        |&(name, alias)| manifest.contains_key::<str>(name) && !manifest.contains_key::<str>(alias);
+    if tool.aliases().iter().any(is_missing) {
+        return None;
+    }
     for (name, expected) in &manifest {
         let path = folder.join(name);
         let metadata = fs::metadata(&path).ok()?;
@@ -81,6 +93,13 @@ pub fn intact_entry(folder: &Path, tool: Tool) -> Option<PathBuf> {
     }
     let entry = manifest.keys().find(|name| tool.is_entry(name))?;
     Some(folder.join(entry))
+}
+
+/// A hard link costs no space. A copy serves on a file system without them.
+fn link(file: &Path, alias: &Path) -> Result<(), ToolError> {
+    create_parent(alias)?;
+    (fs::hard_link(file, alias).or_else(|_| fs::copy(file, alias).map(drop)))
+        .context("create", alias)
 }
 
 fn lacks(tool: Tool, wheel: &str) -> ToolError {
@@ -100,7 +119,7 @@ impl Wheel {
         Ok(Self { name, archive })
     }
 
-    /// The index and path of each file below `nvidia/PACKAGE/`, the root that CUDA's wheels share.
+    /// The index of each file that may be part of a tool, and its path in the tool's tree.
     /// One member that could escape condemns the wheel, whether it is needed or not.
     fn members(&self) -> Result<Vec<(usize, String)>, ToolError> {
         let bad = |reason: String| ToolError::bad_wheel(&self.name, reason);
@@ -117,11 +136,8 @@ impl Wheel {
                 )));
             } else if entry.is_symlink() {
                 return Err(bad(format!("its member `{name}` is a symbolic link")));
-            } else if let ["nvidia", _, below @ ..] = &parts[..]
-                && !below.is_empty()
-                && !entry.is_dir()
-            {
-                members.push((index, below.join("/")));
+            } else if !entry.is_dir() {
+                members.extend(path_in_tree(&parts).map(|path| (index, path)));
             }
         }
         Ok(members)
@@ -140,6 +156,15 @@ impl Wheel {
         drop(file);
         let sha256 = sha256_of(path).context("read", path)?;
         Ok(Unpacked { bytes, sha256 })
+    }
+}
+
+/// CUDA's wheels share the root `nvidia/PACKAGE/`. Zig's is given the same layout.
+fn path_in_tree(parts: &[&str]) -> Option<String> {
+    match parts {
+        ["ziglang", "zig"] => Some("bin/zig".to_owned()),
+        ["nvidia", _, below @ ..] if !below.is_empty() => Some(below.join("/")),
+        _ => None,
     }
 }
 
