@@ -1,0 +1,1 @@
+echo "cannot read it" >&2; exit 2

@@ -1,0 +1,1 @@
+echo '{"objects": [{"kind": "ptx", "target": "sm_75"}]}'
