@@ -3,19 +3,16 @@
 use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::sync::OnceLock;
-use std::time::Duration;
 
-use tempfile::TempDir;
+use fatconf_process::{Limits, ScratchDir};
 
 use crate::extraction::Extraction;
-use crate::limits::{
-    BASE_TIME, INPUT_BYTES_PER_EXTRA_SECOND, MAX_FUNCTIONS_FOR_ELF_DUMP, MAX_KEPT_BYTES,
-};
+use crate::limits::{self, MAX_FUNCTIONS_FOR_ELF_DUMP, MAX_KEPT_BYTES};
+use crate::process::Invocation;
 use crate::recording::{Exit, INPUT_NAME, Run};
 use crate::trim::Trimmer;
-use crate::{Dump, Error, Recording, Result, parse, process};
+use crate::{Dump, Error, Recording, Result, parse};
 
 /// One cuobjdump program.
 #[derive(Clone, Debug)]
@@ -48,10 +45,15 @@ impl Cuobjdump {
         if let Some(version) = self.version.get() {
             return Ok(version);
         }
-        let mut command = Command::new(&self.program);
-        command.arg("--version");
+        let folder = self.new_folder()?;
+        let invocation = Invocation {
+            program: &self.program,
+            folder: folder.path(),
+            input: None,
+            limits: limits::for_input(0),
+        };
         let mut version = None;
-        process::run(command, BASE_TIME, |line| {
+        invocation.run(&["--version"], |line| {
             if let Some(release) = line.strip_prefix("Cuda compilation tools, release ") {
                 version = release.split_once(", V").map(|(_, full)| full.to_owned());
             }
@@ -93,6 +95,10 @@ impl Cuobjdump {
         }
         Ok(recording)
     }
+
+    fn new_folder(&self) -> Result<ScratchDir> {
+        ScratchDir::new_in(&self.scratch).map_err(Error::file(&self.scratch))
+    }
 }
 
 fn has_too_many_functions(recording: &Recording) -> bool {
@@ -105,19 +111,19 @@ fn has_too_many_functions(recording: &Recording) -> bool {
 /// A scratch folder in which the input has a fixed name, since cuobjdump's output is full of it.
 struct Session<'a> {
     program: &'a Path,
-    _scratch: TempDir,
+    _scratch: ScratchDir,
     folder: PathBuf,
     /// The paths by which cuobjdump may name the input.
     input_paths: [String; 2],
-    time_limit: Duration,
+    target: PathBuf,
+    limits: Limits,
 }
 
 impl<'a> Session<'a> {
     fn new(cuobjdump: &'a Cuobjdump, file: &Path) -> Result<Self> {
         let bytes = size_of_readable(file).map_err(Error::file(file))?;
         let target = file.canonicalize().map_err(Error::file(file))?;
-        let scratch = TempDir::with_prefix_in("fatconf-oracle-", &cuobjdump.scratch);
-        let scratch = scratch.map_err(Error::file(&cuobjdump.scratch))?;
+        let scratch = cuobjdump.new_folder()?;
         let folder = (scratch.path().canonicalize()).map_err(Error::file(scratch.path()))?;
         let input = folder.join(INPUT_NAME);
         link(&target, &input).map_err(Error::file(&input))?;
@@ -125,8 +131,9 @@ impl<'a> Session<'a> {
             program: &cuobjdump.program,
             _scratch: scratch,
             folder,
-            input_paths: [input, target].map(|path| path.to_string_lossy().into_owned()),
-            time_limit: BASE_TIME + Duration::from_secs(bytes / INPUT_BYTES_PER_EXTRA_SECOND),
+            input_paths: [&input, &target].map(|path| path.to_string_lossy().into_owned()),
+            target,
+            limits: limits::for_input(bytes),
         })
     }
 
@@ -146,12 +153,16 @@ impl<'a> Session<'a> {
     }
 
     fn run(&self, dump: Dump, mut keeps: impl FnMut(&str) -> Result<bool>) -> Result<Run> {
-        let mut command = Command::new(self.program);
-        command.args(dump.arguments()).arg(INPUT_NAME);
-        command.current_dir(&self.folder).env("LC_ALL", "C");
+        let invocation = Invocation {
+            program: self.program,
+            folder: &self.folder,
+            input: Some(&self.target),
+            limits: self.limits,
+        };
+        let arguments = [dump.arguments(), &[INPUT_NAME]].concat();
         let mut stdout = Vec::new();
         let mut kept_bytes = 0;
-        let finished = process::run(command, self.time_limit, |line| {
+        let finished = invocation.run(&arguments, |line| {
             if keeps(line)? {
                 kept_bytes += line.len();
                 stdout.push(self.scrub_member(line));
@@ -170,7 +181,7 @@ impl<'a> Session<'a> {
             stdout,
             stderr,
             digests: Vec::new(),
-            exit: finished.status.into(),
+            exit: finished.exit,
         })
     }
 

@@ -40,6 +40,16 @@ pub enum Error {
         /// The time that it had.
         limit: Duration,
     },
+    /// A run was stopped at a limit on size.
+    #[error("`cuobjdump {arguments}` went over the limit of {bytes} bytes in {what}")]
+    OverLimit {
+        /// What it was asked.
+        arguments: String,
+        /// What grew too large.
+        what: &'static str,
+        /// The limit.
+        bytes: u64,
+    },
     /// A run printed more than is kept.
     #[error("`{0}` printed more than 1 GiB")]
     TooMuchOutput(Dump),

@@ -2,15 +2,26 @@
 
 use std::time::Duration;
 
+use fatconf_process::Limits;
+
 /// The time that any run may take. The larger the input, the more it gets on top.
-pub const BASE_TIME: Duration = Duration::from_secs(300);
-pub const INPUT_BYTES_PER_EXTRA_SECOND: u64 = 250_000;
+const BASE_TIME: Duration = Duration::from_secs(300);
+const INPUT_BYTES_PER_EXTRA_SECOND: u64 = 250_000;
+
+/// A run has the memory and the file size of any tool, and this many times its input on top.
+const GROWTH_OF_INPUT: u64 = 8;
 
 /// The text kept from one run. The largest shipped libraries need under a tenth of this.
 pub const MAX_KEPT_BYTES: usize = 1 << 30;
 
-/// What is kept of standard error: its end, where a refusal stands.
-pub const MAX_STDERR_BYTES: u64 = 1 << 16;
-
 /// `-elf` takes time quadratic in a cubin's sections: minutes for 22,000 kernels.
 pub const MAX_FUNCTIONS_FOR_ELF_DUMP: usize = 10_000;
+
+pub fn for_input(bytes: u64) -> Limits {
+    let time = BASE_TIME + Duration::from_secs(bytes / INPUT_BYTES_PER_EXTRA_SECOND);
+    let mut limits = Limits::for_tool(time);
+    for limit in [&mut limits.memory_bytes, &mut limits.file_bytes] {
+        *limit = limit.map(|limit| limit + bytes * GROWTH_OF_INPUT);
+    }
+    limits
+}

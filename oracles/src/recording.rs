@@ -12,7 +12,6 @@
 //! ```
 
 use std::fmt::{self, Write};
-use std::process::ExitStatus;
 
 use serde::Serialize;
 
@@ -109,12 +108,6 @@ pub(crate) enum Exit {
 
 impl Exit {
     pub const SUCCESS: Self = Self::Code(0);
-}
-
-impl From<ExitStatus> for Exit {
-    fn from(status: ExitStatus) -> Self {
-        status.code().map_or(Self::Crashed, Self::Code)
-    }
 }
 
 impl Run {

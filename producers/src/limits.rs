@@ -27,10 +27,5 @@ pub const RECIPE_BYTES: u64 = 512 * MIB;
 /// For all the steps of one recipe together.
 pub const UNTRUSTED_BUILD_TIME: Duration = Duration::from_secs(120);
 pub const TRUSTED_BUILD_TIME: Duration = Duration::from_secs(15 * 60);
-
-pub const TOOL_MEMORY_BYTES: u64 = 8 * GIB;
-/// What a process may print on each stream, unless its caller says otherwise.
-pub const PRINTED_BYTES: u64 = 64 * MIB;
-/// How much of what a tool printed is quoted in an error.
-pub const QUOTED_LINES: usize = 20;
-pub const QUOTED_LINE_CHARS: usize = 500;
+/// How long an `nvcc` step without a `/tmp` of its own waits for the shared folder.
+pub const NVCC_TURN_TIME: Duration = Duration::from_secs(60);

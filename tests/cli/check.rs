@@ -10,12 +10,12 @@ use std::io::Write;
 use serde_json::json;
 use tempfile::TempDir;
 
-use crate::support::{Run, command, fixture, root, write};
+use crate::support::{Run, command, fixture, root};
 
 const FIXTURE: &str = "parameters/packed/zstd";
 const WHEEL: &str = "nvidia_cuda_cuobjdump-99.0.1-py3-none-manylinux1_x86_64.whl";
 
-/// Prints what `$RECORDING` has for its arguments, with the blank lines that a recording drops.
+/// Prints what the recording below it has for its arguments, with the blank lines that a recording drops.
 const REPLAY: &str = r#"#!/bin/sh
 [ "$1" = --version ] && exec echo 'Cuda compilation tools, release 99.0, V99.0.1'
 exec awk -v asked="\$ cuobjdump $*" '
@@ -24,7 +24,7 @@ exec awk -v asked="\$ cuobjdump $*" '
     found && /^\|/ { print substr($0, 3) }
     found && /^!/ { print substr($0, 3) > "/dev/stderr" }
     found && /^exit/ { exit $2 }
-' "$RECORDING"
+' <<'END'
 "#;
 
 /// A cache in which the script is pinned as a release of cuobjdump.
@@ -35,12 +35,11 @@ impl Replay {
         let replay = Self(TempDir::new().unwrap());
         let recording = root().join(format!("corpus/recordings/{FIXTURE}.txt"));
         let recording = edit(fs::read_to_string(recording).unwrap());
-        write(replay.0.path(), "recording", recording);
 
         let mut zip = zip::ZipWriter::new(File::create(replay.0.path().join(WHEEL)).unwrap());
         let options = zip::write::SimpleFileOptions::default().unix_permissions(0o755);
         (zip.start_file("nvidia/cu99/bin/cuobjdump", options)).unwrap();
-        zip.write_all(REPLAY.as_bytes()).unwrap();
+        writeln!(zip, "{REPLAY}{}\nEND", recording.trim_end()).unwrap();
         zip.finish().unwrap();
         replay.run(&["tools", "pin", WHEEL]).exits(0);
         replay
@@ -51,8 +50,7 @@ impl Replay {
         let mut command = command();
         command.current_dir(folder).args(arguments);
         command.env("FATCONF_CACHE", folder.join("cache"));
-        command.env("FATCONF_PINS", folder.join("pins.json"));
-        Run::of(command.env("RECORDING", folder.join("recording")))
+        Run::of(command.env("FATCONF_PINS", folder.join("pins.json")))
     }
 
     fn check(&self, more: &[&str]) -> Run {

@@ -32,7 +32,12 @@ fn offline(folder: &Path, case: &str) -> Run {
 fn a_strangers_case_is_checked_before_anything_is_fetched() {
     let folder = tempfile::tempdir().unwrap();
     for (case, words) in [
-        (NVRTC_CASE.to_owned(), "--trust"),
+        (
+            NVRTC_CASE
+                .replace("nvrtc: {version: 12.9.86", "nvcc: {version: 13.4.92")
+                .replace("emit: cubin, ", ""),
+            "--trust",
+        ),
         (
             EXAMPLE.replace("\"-64\"", "--options-file=x"),
             "--options-file=x",

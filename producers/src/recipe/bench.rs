@@ -1,12 +1,13 @@
 //! Where steps run: the files so far, the tools, and the time that is left.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::time::{Duration, Instant};
-use std::{env, fs, io};
+use std::{fs, io};
+
+use fatconf_process::{Ending, Limits, ScratchDir, ToolCommand};
+use object::elf::{ELFMAG, EM_X86_64, ET_DYN};
 
 use super::{Failure, Fault, FileName, Files, Trust, check_size};
-use crate::process::{self, Ending, Limits, ScratchDir};
 use crate::steps::Action;
 use crate::worker::{self, Job};
 use crate::{Tool, Toolbox, limits};
@@ -25,7 +26,15 @@ pub struct Invocation<'a> {
     version: &'a str,
     /// The program or library.
     pub path: PathBuf,
+    inputs: Vec<&'a FileName>,
     output: &'a FileName,
+}
+
+impl Invocation<'_> {
+    /// The folder that the tool's wheels were unpacked into, above its `bin` or `lib`.
+    pub fn tree(&self) -> &Path {
+        self.path.ancestors().nth(2).unwrap_or(&self.path)
+    }
 }
 
 impl<'a> Bench<'a> {
@@ -63,6 +72,7 @@ impl<'a> Bench<'a> {
             tool,
             version,
             path: self.toolbox.fetch(tool, version)?,
+            inputs: action.inputs(),
             output: action.output(),
         })
     }
@@ -70,9 +80,10 @@ impl<'a> Bench<'a> {
     /// Runs a step's own command line in a new scratch folder.
     pub fn run_program(&mut self, action: &dyn Action) -> Result<Vec<u8>, Fault> {
         let invocation = self.prepare(action)?;
-        let mut command = clean_command(&invocation.path);
+        let folder = ScratchDir::new()?;
+        let mut command = ToolCommand::new(&invocation.path, folder.path());
         command.args(action.command().iter().flatten().skip(1));
-        self.run_in(&ScratchDir::new()?, &mut command, &invocation)
+        self.run_in(&folder, command, &invocation)
     }
 
     /// Has a child process call a step's library, so that a crash cannot take us with it.
@@ -80,37 +91,40 @@ impl<'a> Bench<'a> {
         let invocation = self.prepare(action)?;
         let program = worker::program(self.toolbox.settings().worker.as_deref())?;
         let folder = ScratchDir::new()?;
-        let mut command = clean_command(&program);
+        let mut command = ToolCommand::new(&program, folder.path());
         worker::direct(&mut command, job, &invocation.path, folder.path())?;
-        self.run_in(&folder, &mut command, &invocation)
+        self.run_in(&folder, command, &invocation)
     }
 
-    /// Runs a command beside the files, and returns the step's output.
+    /// Runs a command beside the files, and returns the step's output. The command may read its
+    /// tool's tree.
     pub fn run_in(
         &mut self,
         folder: &ScratchDir,
-        command: &mut Command,
+        mut command: ToolCommand,
         invocation: &Invocation<'_>,
     ) -> Result<Vec<u8>, Fault> {
-        let folder = folder.path();
-        let output = folder.join(invocation.output.as_str());
-        self.files.write_to(folder)?;
-        fs::create_dir_all(output.parent().unwrap_or(folder))?;
-        command.current_dir(folder).env("TMPDIR", folder);
+        self.lay_out_files(folder, invocation)?;
+        let output = folder.prepare(invocation.output.as_str())?;
+        command.may_read(invocation.tree());
+        if self.trust == Trust::Trusted && follows_paths(invocation.tool) {
+            command.may_read("/");
+        }
 
-        let mut limits = Limits::new(self.time_allowed.saturating_sub(self.time_used));
-        limits.memory_bytes = Some(limits::TOOL_MEMORY_BYTES);
-        limits.file_bytes = Some(limits::FILE_BYTES);
+        let limits = Limits::for_tool(self.time_allowed.saturating_sub(self.time_used));
         let start = Instant::now();
-        let finished = process::run(command, &limits).map_err(|error| {
-            let program = Path::new(command.get_program()).display();
+        let finished = command.run(&limits).map_err(|error| {
+            let program = invocation.path.display();
             io::Error::new(error.kind(), format!("cannot run {program}: {error}"))
         })?;
         self.time_used += start.elapsed();
 
-        if finished.succeeded() && output.is_file() {
+        if finished.succeeded() && output.symlink_metadata().is_ok_and(|file| file.is_file()) {
             check_size(output.metadata()?.len())?;
             return Ok(fs::read(output)?);
+        }
+        if finished.ending == Ending::Exited(worker::EXIT_FORBIDDEN) {
+            return Err(Fault::Forbidden(finished.message()));
         }
         Err(Fault::Failed(Box::new(Failure {
             place: String::new(),
@@ -123,14 +137,30 @@ impl<'a> Bench<'a> {
             message: finished.message(),
         })))
     }
+
+    /// Some of NVIDIA's releases have an empty entry in their own run path, which means the folder
+    /// that they run in. So a stranger's native library never lies there.
+    fn lay_out_files(&self, folder: &ScratchDir, invocation: &Invocation<'_>) -> Result<(), Fault> {
+        for (name, bytes) in self.files.iter() {
+            if self.trust == Trust::Trusted || !is_shared_library(bytes) {
+                fs::write(folder.prepare(name)?, bytes)?;
+            } else if invocation.inputs.iter().any(|input| input.as_str() == name) {
+                let reason = format!("`{name}` is a native library, so it needs --trust");
+                return Err(Fault::Forbidden(reason));
+            }
+        }
+        Ok(())
+    }
 }
 
-/// NVIDIA's tools take options from the environment, so they get next to none of it.
-pub fn clean_command(program: &Path) -> Command {
-    let mut command = Command::new(program);
-    command.env_clear().env("LC_ALL", "C");
-    for name in ["PATH", "LD_LIBRARY_PATH"] {
-        command.envs(env::var_os(name).map(|value| (name, value)));
-    }
-    command
+fn is_shared_library(bytes: &[u8]) -> bool {
+    const TYPE_AND_MACHINE: std::ops::Range<usize> = 16..20;
+    let native = [ET_DYN.0.to_le_bytes(), EM_X86_64.0.to_le_bytes()];
+    bytes.starts_with(&ELFMAG) && bytes.get(TYPE_AND_MACHINE) == Some(native.as_flattened())
+}
+
+/// Whether a trusted recipe may have this tool read the user's files: by `#include`, or as the
+/// members of a thin archive.
+fn follows_paths(tool: Tool) -> bool {
+    matches!(tool, Tool::Nvcc | Tool::Nvrtc | Tool::Nvlink)
 }

@@ -1,8 +1,8 @@
 //! The files of a recipe, and the names that they may have.
 
 use std::collections::HashSet;
+use std::fmt;
 use std::path::Path;
-use std::{fmt, fs, io};
 
 use indexmap::IndexMap;
 use schemars::JsonSchema;
@@ -112,13 +112,8 @@ impl Files {
         Ok(())
     }
 
-    pub fn write_to(&self, folder: &Path) -> io::Result<()> {
-        for (name, bytes) in &self.map {
-            let path = folder.join(name);
-            fs::create_dir_all(path.parent().unwrap_or(folder))?;
-            fs::write(path, bytes)?;
-        }
-        Ok(())
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &[u8])> {
+        (self.map.iter()).map(|(name, bytes)| (name.as_str(), bytes.as_slice()))
     }
 
     pub fn into_map(self) -> IndexMap<String, Vec<u8>> {

@@ -8,7 +8,7 @@ mod scalar;
 
 use std::collections::HashSet;
 
-pub(crate) use bench::{Bench, clean_command};
+pub(crate) use bench::Bench;
 pub use content::Content;
 pub(crate) use content::Parts;
 pub(crate) use error::Fault;
@@ -24,7 +24,8 @@ use crate::{Pin, Pins, Step, Tool, ToolError, Toolbox, limits, steps};
 /// Whether a recipe's author may run code on this machine.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Trust {
-    /// A stranger's: steps that could read other files or start other programs are forbidden.
+    /// A stranger's: its tools may read no other file, and a step that cannot be held to that is
+    /// forbidden.
     Untrusted,
     /// The user's or the project's own.
     Trusted,

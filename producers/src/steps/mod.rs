@@ -3,6 +3,7 @@
 mod archive;
 mod edit;
 mod fatbinary;
+pub(crate) mod file_directives;
 mod host;
 mod nvcc;
 pub(crate) mod nvfatbin;
@@ -142,8 +143,19 @@ fn require_trust(trust: Trust) -> Result<(), Fault> {
     match trust {
         Trust::Trusted => Ok(()),
         Trust::Untrusted => Err(Fault::Forbidden(
-            "a C++ compiler can read any file on this machine, so this step needs --trust".into(),
+            "the host's compiler can read any file on this machine, so this step needs --trust"
+                .into(),
         )),
+    }
+}
+
+/// For a compiler that starts no program but its own: only confinement keeps `#include` in bounds.
+fn require_trust_or_confinement(trust: Trust) -> Result<(), Fault> {
+    match (trust, fatconf_process::confinement()) {
+        (Trust::Untrusted, Err(why)) => Err(Fault::Forbidden(format!(
+            "{why}, so a C++ compiler can read any file on this machine, and this step needs --trust"
+        ))),
+        _ => Ok(()),
     }
 }
 

@@ -1,21 +1,17 @@
 //! The `nvcc` step.
 
-use std::fs::File;
-use std::path::{Path, PathBuf};
-use std::{env, io};
+mod folder;
+
+use std::env;
+use std::path::PathBuf;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::{Action, options, require_trust, strings};
-use crate::process::ScratchDir;
-use crate::recipe::{Bench, Fault, FileName, Text, clean_command};
+use crate::recipe::{Bench, Fault, FileName, Text};
 use crate::{Tool, ToolError, Trust};
-
-/// nvcc writes the source's real path, or a hash of it, into much of what it makes. So every run on
-/// a machine takes its turn in this one folder.
-const FOLDER: &str = "/tmp/fatconf-nvcc";
-const LOCK: &str = "/tmp/fatconf-nvcc.lock";
+use folder::Folder;
 
 /// Compiles or links CUDA C++ with nvcc and the host's g++. It needs trust.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -71,41 +67,26 @@ impl Action for Nvcc {
     }
 
     fn run(&self, bench: &mut Bench<'_>) -> Result<Vec<u8>, Fault> {
-        require_on_path("gcc")?;
-        require_on_path("g++")?;
+        let compilers = [host_program("gcc")?, host_program("g++")?];
         let invocation = bench.prepare(self)?;
-        let _turn = wait_for_turn().map_err(|error| naming(LOCK, error))?;
-        let folder = ScratchDir::at(FOLDER.into()).map_err(|error| naming(FOLDER, error))?;
-        let mut command = clean_command(&link_toolkit(&invocation.path, folder.path())?);
+        let (folder, mut command) = Folder::with_nvcc(invocation.tree(), &compilers)?;
         command.args(self.command().iter().flatten().skip(1));
-        bench.run_in(&folder, &mut command, &invocation)
+        for name in ["PATH", "LD_LIBRARY_PATH"] {
+            command.search_path(name, users_folders(name));
+        }
+        // Where `gcc` is ccache, it would fail to write its cache.
+        command.env("CCACHE_DISABLE", "1");
+        bench.run_in(folder.scratch(), command, &invocation)
     }
 }
 
-fn require_on_path(program: &'static str) -> Result<(), ToolError> {
-    let path = env::var_os("PATH").unwrap_or_default();
-    if env::split_paths(&path).any(|folder| folder.join(program).is_file()) {
-        return Ok(());
-    }
+fn users_folders(variable: &str) -> Vec<PathBuf> {
+    let folders = env::var_os(variable).unwrap_or_default();
+    (env::split_paths(&folders).filter(|folder| folder.is_absolute())).collect()
+}
+
+fn host_program(program: &'static str) -> Result<PathBuf, ToolError> {
+    let mut candidates = users_folders("PATH").into_iter().map(|f| f.join(program));
     let tool = Tool::Nvcc;
-    Err(ToolError::NoHostProgram { tool, program })
-}
-
-fn wait_for_turn() -> io::Result<File> {
-    // Reading is enough to lock a file that another user made.
-    let lock = File::create_new(LOCK).or_else(|_| File::open(LOCK))?;
-    lock.lock()?;
-    Ok(lock)
-}
-
-/// Gives the toolkit a fixed path too, as line information names its headers. Returns nvcc there.
-fn link_toolkit(nvcc: &Path, folder: &Path) -> io::Result<PathBuf> {
-    let link = folder.join(".cuda");
-    #[cfg(unix)]
-    std::os::unix::fs::symlink(nvcc.ancestors().nth(2).unwrap_or(nvcc), &link)?;
-    Ok(link.join("bin").join(nvcc.file_name().unwrap_or_default()))
-}
-
-fn naming(path: &str, error: io::Error) -> io::Error {
-    io::Error::new(error.kind(), format!("cannot use {path}: {error}"))
+    (candidates.find(|path| path.is_file())).ok_or(ToolError::NoHostProgram { tool, program })
 }

@@ -3,12 +3,12 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Action, is_default, options, require_trust, strings};
+use super::{Action, is_default, options, require_trust_or_confinement, strings};
 use crate::recipe::{Bench, Fault, FileName, Text};
 use crate::worker::Job;
 use crate::{Tool, Trust};
 
-/// Compiles CUDA C++ with the NVRTC library. It needs trust.
+/// Compiles CUDA C++ with the NVRTC library. It needs trust where it cannot be confined.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Nvrtc {
@@ -70,12 +70,15 @@ impl Action for Nvrtc {
     }
 
     fn check(&self, trust: Trust) -> Result<(), Fault> {
-        require_trust(trust)?;
+        require_trust_or_confinement(trust)?;
         options::check_value("arch", &self.arch)?;
         options::NVRTC.check(&self.options)
     }
 
     fn run(&self, bench: &mut Bench<'_>) -> Result<Vec<u8>, Fault> {
-        bench.run_job(self, &Job::Nvrtc(self.clone()))
+        bench.run_job(
+            self,
+            &Job::Nvrtc(self.clone(), bench.trust == Trust::Trusted),
+        )
     }
 }

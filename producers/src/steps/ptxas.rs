@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Action, options, strings};
+use super::{Action, file_directives, options, strings};
 use crate::recipe::{Bench, Fault, FileName, Text};
 use crate::{Tool, Trust};
 
@@ -51,6 +51,7 @@ impl Action for Ptxas {
     }
 
     fn run(&self, bench: &mut Bench<'_>) -> Result<Vec<u8>, Fault> {
+        file_directives::check(bench, &self.input, &self.options)?;
         bench.run_program(self)
     }
 }

@@ -7,10 +7,11 @@ mod nvrtc;
 
 use std::ffi::CString;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::{env, fs, io, iter, process};
 
+use fatconf_process::ToolCommand;
 use serde::{Deserialize, Serialize};
 
 use crate::recipe::FileName;
@@ -23,7 +24,11 @@ const JOB_FILE: &str = ".job.json";
 const EXIT_REFUSED: i32 = 1;
 /// Outside the statuses that count as a refusal.
 const EXIT_BROKEN: i32 = 126;
+/// The job needs trust. No tool of NVIDIA's uses this status.
+pub const EXIT_FORBIDDEN: i32 = 125;
 
+/// Where a worker has the recipe's files.
+static FOLDER: OnceLock<PathBuf> = OnceLock::new();
 static THIS_PROGRAM_SERVES: AtomicBool = AtomicBool::new(false);
 
 /// Makes a library call and exits, if this process was started to do that.
@@ -41,6 +46,7 @@ pub fn serve_if_worker() {
     let (status, message) = match serve(Path::new(library)) {
         Ok(()) => process::exit(0),
         Err(Error::Refused(message)) => (EXIT_REFUSED, message),
+        Err(Error::Forbidden(message)) => (EXIT_FORBIDDEN, message),
         Err(Error::Broken(message)) => (EXIT_BROKEN, message),
     };
     eprintln!("{message}");
@@ -50,7 +56,8 @@ pub fn serve_if_worker() {
 #[derive(Serialize, Deserialize)]
 pub enum Job {
     NvFatbin(NvFatbin),
-    Nvrtc(Nvrtc),
+    /// With whether the recipe is trusted.
+    Nvrtc(Nvrtc, bool),
 }
 
 /// The program that can do a job.
@@ -66,25 +73,29 @@ pub fn program(chosen: Option<&Path>) -> io::Result<PathBuf> {
 }
 
 /// Makes `command`, once it is run in `folder`, do the job.
-pub fn direct(command: &mut Command, job: &Job, library: &Path, folder: &Path) -> io::Result<()> {
+pub fn direct(
+    command: &mut ToolCommand,
+    job: &Job,
+    library: &Path,
+    folder: &Path,
+) -> io::Result<()> {
     fs::write(folder.join(JOB_FILE), serde_json::to_vec(job)?)?;
-    command.arg(ARGUMENT).arg(library);
+    command.args([ARGUMENT.as_ref(), library]);
     // NVRTC opens its built-ins by name, and must find its own before any installed ones.
-    let inherited = env::var_os("LD_LIBRARY_PATH");
-    let own = library.parent().unwrap_or(library).to_owned();
-    let folders = iter::once(own).chain(inherited.iter().flat_map(env::split_paths));
-    if let Ok(joined) = env::join_paths(folders.filter(|folder| folder.is_absolute())) {
-        command.env("LD_LIBRARY_PATH", joined);
-    }
+    command.search_path("LD_LIBRARY_PATH", library.parent().map(Path::to_owned));
     Ok(())
 }
 
 fn serve(library: &Path) -> Result<(), Error> {
     let job = serde_json::from_slice(&fs::read(JOB_FILE)?)?;
     let folder = env::current_dir()?;
+    let folder = FOLDER.get_or_init(|| folder);
+    // NVRTC 12 searches the working directory for the libraries that it needs, so that must not
+    // hold the recipe's files. LTO-IR and line information record it, so it is always the same.
+    env::set_current_dir("/")?;
     let (bytes, output) = match &job {
         Job::NvFatbin(step) => (nvfatbin::pack(library, step)?, &step.output),
-        Job::Nvrtc(step) => (nvrtc::compile(library, step)?, &step.output),
+        Job::Nvrtc(step, trusted) => (nvrtc::compile(library, step, *trusted)?, &step.output),
     };
     Ok(fs::write(folder.join(output.as_str()), bytes)?)
 }
@@ -92,6 +103,8 @@ fn serve(library: &Path) -> Result<(), Error> {
 enum Error {
     /// The library said no.
     Refused(String),
+    /// The result would tell a stranger about this machine.
+    Forbidden(String),
     /// It could not be asked.
     Broken(String),
 }
@@ -104,7 +117,7 @@ impl<E: std::error::Error> From<E> for Error {
 }
 
 fn read(file: &FileName) -> io::Result<Vec<u8>> {
-    fs::read(file.as_str())
+    fs::read(FOLDER.wait().join(file.as_str()))
 }
 
 /// Strings, as the array of pointers that C takes.

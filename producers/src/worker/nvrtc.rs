@@ -1,12 +1,14 @@
 //! A safe wrapper around the few functions of NVRTC that recipes need.
 
 use std::ffi::{CStr, CString, c_char, c_int, c_void};
+use std::fs::File;
 use std::path::Path;
-use std::{env, ptr};
+use std::ptr;
 
 use libloading::Library;
 
 use super::{CStrings, Error, read};
+use crate::steps::file_directives;
 use crate::steps::nvrtc::{Emit, Nvrtc};
 
 type Handle = *mut c_void;
@@ -24,11 +26,16 @@ type GetSize = unsafe extern "C" fn(Handle, *mut usize) -> c_int;
 type Get = unsafe extern "C" fn(Handle, *mut u8) -> c_int;
 type GetErrorString = unsafe extern "C" fn(c_int) -> *const c_char;
 
-pub fn compile(library: &Path, step: &Nvrtc) -> Result<Vec<u8>, Error> {
+pub fn compile(library: &Path, step: &Nvrtc, trusted: bool) -> Result<Vec<u8>, Error> {
     let program = Program::create(library, step)?;
-    // LTO-IR and line information hold the working directory, so it is the same everywhere.
-    env::set_current_dir("/")?;
     program.compile(step.all_options())?;
+    if !trusted {
+        // `#line` can name any file. One that confinement lets us open holds no secret.
+        let is_private = |path: &String| Path::new(path).exists() && File::open(path).is_err();
+        if let Some(path) = file_directives::paths(&program.get("PTX")?).find(is_private) {
+            return Err(Error::Forbidden(file_directives::refusal(&path)));
+        }
+    }
     let mut bytes = program.get(match step.emit() {
         Emit::Ptx => "PTX",
         Emit::Cubin => "CUBIN",

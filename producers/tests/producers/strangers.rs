@@ -105,14 +105,18 @@ fn paths_stay_in_the_scratch_folder_wherever_they_stand() {
 }
 
 #[test]
-fn compilers_need_trust() {
-    for step in [
-        json!({"nvcc": {"version": "1", "input": "k", "output": "o"}}),
-        json!({"nvrtc": {"version": "1", "input": "k", "arch": 80, "output": "o"}}),
-    ] {
-        assert_forbidden(validate(step.clone(), Trust::Untrusted), "--trust");
-        validate(step, Trust::Trusted).unwrap();
-    }
+fn nvcc_needs_trust() {
+    let step = json!({"nvcc": {"version": "1", "input": "k", "output": "o"}});
+    assert_forbidden(validate(step.clone(), Trust::Untrusted), "--trust");
+    validate(step, Trust::Trusted).unwrap();
+}
+
+#[test]
+fn nvrtc_needs_trust_only_where_it_cannot_be_confined() {
+    let step = json!({"nvrtc": {"version": "1", "input": "k", "arch": 80, "output": "o"}});
+    let untrusted = validate(step.clone(), Trust::Untrusted);
+    assert_eq!(untrusted.is_ok(), fatconf_process::confinement().is_ok());
+    validate(step, Trust::Trusted).unwrap();
 }
 
 #[test]

@@ -62,3 +62,47 @@ fn a_hang_times_out() {
     assert!(matches!(result, Err(BuildError::TimedOut(_))), "{result:?}");
     assert_says(result, "timed out after 0.05 s");
 }
+
+#[test]
+fn a_strangers_native_library_never_lies_where_a_tool_runs() {
+    let machine = Machine::with_wheel(&[(PTXAS, "#!/bin/sh\necho * >\"$5\"")]).stocked();
+    let library = json!({"hex": "7f454c46 020101000000000000000000 0300 3e00"});
+    let build = |input| {
+        machine.build(json!({
+            "files": {"k.ptx": "", "libpthread.so.0": library},
+            "steps": [{"ptxas": {"version": VERSION, "input": input, "arch": 80, "output": "o"}}],
+        }))
+    };
+    assert_eq!(build("k.ptx").unwrap().bytes(), b"k.ptx\n");
+    assert_says(build("libpthread.so.0"), "is a native library");
+}
+
+#[test]
+fn line_information_may_describe_only_the_recipes_files() {
+    let machine = Machine::with_wheel(&[(PTXAS, "#!/bin/sh\necho >o")]).stocked();
+    let build = |ptx: &str, options: &[&str]| {
+        let step = json!({
+            "version": VERSION, "input": "k.ptx", "arch": 80, "options": options, "output": "o",
+        });
+        machine.build(json!({"files": {"k.ptx": ptx, "k.cu": ""}, "steps": [{"ptxas": step}]}))
+    };
+    let absolute = r#".file 1 "/any/path""#;
+    for ptx in [
+        absolute,
+        r#".file 1 "a/../../x""#,
+        r#".file/* "a"; */0x1 // "b"
+           "/any/path""#,
+        r#"/* .file " */ .file 1 "/any/path""#,
+        &".file /* ".repeat(100_000),
+    ] {
+        for option in ["-lineinfo", "-g"] {
+            assert_says(build(ptx, &[option]), "or pass --trust");
+        }
+    }
+    assert_says(
+        build(&format!(".target sm_80, debug\n{absolute}"), &[]),
+        "`/any/path`",
+    );
+    build(absolute, &[]).unwrap();
+    build(r#".file 1 "./a/k.cu" .file 2 "/k.cu""#, &["-lineinfo"]).unwrap();
+}

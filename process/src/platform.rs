@@ -14,9 +14,9 @@ mod unix {
     use signal_hook::iterator::Signals;
     pub use signal_hook::low_level::signal_name;
 
-    use crate::process::Limits;
+    use crate::Limits;
 
-    pub fn confine(command: &mut Command, limits: &Limits) {
+    pub fn limit(command: &mut Command, limits: &Limits) {
         let caps = [
             (libc::RLIMIT_CORE, Some(0)),
             (libc::RLIMIT_DATA, limits.memory_bytes),
@@ -43,6 +43,15 @@ mod unix {
         command.process_group(0);
         // SAFETY: `apply` only makes system calls: it neither allocates nor locks.
         unsafe { command.pre_exec(apply) };
+    }
+
+    /// The error of a system call that returned a negative number.
+    #[cfg(target_os = "linux")]
+    pub fn checked(result: impl Into<i64>) -> std::io::Result<()> {
+        match result.into() {
+            0.. => Ok(()),
+            _ => Err(std::io::Error::last_os_error()),
+        }
     }
 
     pub fn kill_group(leader: u32) {
@@ -84,9 +93,9 @@ mod unix {
 mod other {
     use std::process::{Command, ExitStatus};
 
-    use crate::process::Limits;
+    use crate::Limits;
 
-    pub fn confine(_: &mut Command, _: &Limits) {}
+    pub fn limit(_: &mut Command, _: &Limits) {}
 
     pub fn kill_group(_: u32) {}
 
