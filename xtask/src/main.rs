@@ -3,6 +3,7 @@
 mod bench;
 mod bindings;
 mod generate;
+mod plant;
 mod regen_corpus;
 mod scoreboard;
 mod shipped;
@@ -23,6 +24,7 @@ enum Task {
     TestTools(test_tools::Args),
     Shipped(shipped::Args),
     Generate(generate::Args),
+    Plant(plant::Args),
     Sweep(sweep::Args),
     Bench(bench::Args),
     Scoreboard(scoreboard::Args),
@@ -36,6 +38,7 @@ fn main() -> ExitCode {
         Task::TestTools(args) => test_tools::run(args),
         Task::Shipped(args) => shipped::run(args),
         Task::Generate(args) => generate::run(args),
+        Task::Plant(args) => plant::run(args),
         Task::Sweep(args) => sweep::run(args),
         Task::Bench(args) => bench::run(args),
         Task::Scoreboard(args) => scoreboard::run(args),
