@@ -20,6 +20,9 @@ fn main() -> std::process::ExitCode {
         a_librarys_refusal_has_its_words,
         a_librarys_crash_stays_in_the_worker,
         nvrtc_reports_its_log,
+        nvjitlink_reports_its_log,
+        tileiras_refuses_what_is_no_bytecode,
+        clang_reads_no_file_outside_a_strangers_case,
         compilers_give_the_same_bytes_from_another_cache,
     ];
     libtest_mimic::run(&Arguments::from_args(), trials).exit_code()
@@ -66,6 +69,43 @@ fn nvfatbin_and_fatbinary_make_the_known_seed() {
             "2f73171231020ade"
         );
     }
+}
+
+fn nvjitlink_reports_its_log() {
+    let source = PTX.replace(".visible", ".extern .func absent();\n.visible");
+    let source = source.replace("ret;", "call absent; ret;");
+    let step = json!({"version": "13.4.92", "inputs": ["k.ptx"], "arch": 80, "output": "k.cubin"});
+    let words = refusal(build(
+        json!({"k.ptx": source}),
+        json!([{"nvjitlink": step}]),
+    ));
+    assert!(words.contains("absent"), "{words}");
+}
+
+fn tileiras_refuses_what_is_no_bytecode() {
+    let step = json!({"version": "13.5.37", "input": "k.ptx", "arch": 100, "output": "k.cubin"});
+    let words = refusal(build(json!({"k.ptx": PTX}), json!([{"tileiras": step}])));
+    assert!(words.contains("bytecode"), "{words}");
+}
+
+fn clang_reads_no_file_outside_a_strangers_case() {
+    let folder = ScratchDir::new().unwrap();
+    let canary = folder.path().join("canary.h");
+    std::fs::write(&canary, "extern \"C\" __global__ void canary_text() {}").unwrap();
+    let step = json!({"version": "0.17.1", "input": "k.cu", "arch": 80, "output": "k.ptx"});
+    let files = json!({"k.cu": format!("#include {canary:?}\n")});
+    let recipe = json!({"files": files, "steps": [{"clang": step}]});
+    let recipe: Recipe = serde_json::from_value(recipe).unwrap();
+    let toolbox = Toolbox::from_env().unwrap();
+
+    let ptx = recipe.build(&toolbox, Trust::Trusted).unwrap().into_bytes();
+    assert!(
+        String::from_utf8(ptx)
+            .unwrap()
+            .contains(".entry canary_text")
+    );
+    let error = recipe.build(&toolbox, Trust::Untrusted).unwrap_err();
+    assert!(!error.to_string().contains("canary_text"), "{error}");
 }
 
 fn ptxas(arch: &str) -> Value {

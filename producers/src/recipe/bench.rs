@@ -162,5 +162,8 @@ fn is_shared_library(bytes: &[u8]) -> bool {
 /// Whether a trusted recipe may have this tool read the user's files: by `#include`, or as the
 /// members of a thin archive.
 fn follows_paths(tool: Tool) -> bool {
-    matches!(tool, Tool::Nvcc | Tool::Nvrtc | Tool::Nvlink)
+    matches!(
+        tool,
+        Tool::Nvcc | Tool::Nvrtc | Tool::Nvlink | Tool::NvJitLink | Tool::Clang
+    )
 }

@@ -1,17 +1,20 @@
 //! The steps of a recipe: NVIDIA's producers, wrappers and edits.
 
 mod archive;
+mod clang;
 mod edit;
 mod fatbinary;
 pub(crate) mod file_directives;
 mod host;
 mod nvcc;
 pub(crate) mod nvfatbin;
+pub(crate) mod nvjitlink;
 mod nvlink;
 pub(crate) mod nvrtc;
 mod options;
 mod place;
 mod ptxas;
+mod tileiras;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -37,6 +40,9 @@ enum Kind {
     Nvcc(nvcc::Nvcc),
     Fatbinary(fatbinary::Fatbinary),
     Nvlink(nvlink::Nvlink),
+    NvJitLink(nvjitlink::NvJitLink),
+    Tileiras(tileiras::Tileiras),
+    Clang(clang::Clang),
     Elf(host::Elf),
     Pe(host::Pe),
     Coff(host::Coff),
@@ -68,6 +74,9 @@ impl Step {
             Kind::Nvcc(step) => &mut step.version,
             Kind::Fatbinary(step) => &mut step.version,
             Kind::Nvlink(step) => &mut step.version,
+            Kind::NvJitLink(step) => &mut step.version,
+            Kind::Tileiras(step) => &mut step.version,
+            Kind::Clang(step) => &mut step.version,
             _ => return,
         };
         version.clone_into(field);
@@ -95,6 +104,9 @@ impl Step {
             Kind::Nvcc(step) => ("nvcc", step),
             Kind::Fatbinary(step) => ("fatbinary", step),
             Kind::Nvlink(step) => ("nvlink", step),
+            Kind::NvJitLink(step) => ("nvjitlink", step),
+            Kind::Tileiras(step) => ("tileiras", step),
+            Kind::Clang(step) => ("clang", step),
             Kind::Elf(step) => ("elf", step),
             Kind::Pe(step) => ("pe", step),
             Kind::Coff(step) => ("coff", step),

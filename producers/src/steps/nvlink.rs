@@ -1,5 +1,6 @@
 //! The `nvlink` step.
 
+use fatconf_process::{ScratchDir, ToolCommand};
 use object::elf::{ELFMAG, EM_CUDA};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -8,7 +9,7 @@ use super::{Action, options, strings};
 use crate::recipe::{Bench, Fault, FileName, Text};
 use crate::{Tool, Trust};
 
-/// Links relocatable cubins into one.
+/// Links relocatable cubins into one, or LTO-IR with the option `-dlto`.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields)]
 pub struct Nvlink {
@@ -24,6 +25,30 @@ pub struct Nvlink {
     output: FileName,
 }
 
+impl Nvlink {
+    /// Whether it compiles LTO-IR, which takes the libnvvm of nvcc's tree.
+    fn optimises(&self) -> bool {
+        let names = ["-dlto", "--dlto", "-lto", "--link-time-opt"];
+        self.options.iter().any(|option| names.contains(&&**option))
+    }
+
+    /// Adds the paths that nvcc would pass.
+    fn run_in_nvccs_tree(&self, bench: &mut Bench<'_>) -> Result<Vec<u8>, Fault> {
+        let invocation = bench.prepare(self)?;
+        let (folder, tree) = (ScratchDir::new()?, invocation.tree());
+        let mut command = ToolCommand::new(&tree.join("bin/nvlink"), folder.path());
+        command.args(self.command().iter().flatten().skip(1));
+        command.args([
+            "-nvvmpath".into(),
+            tree.join("nvvm"),
+            "-L".into(),
+            tree.join("lib"),
+        ]);
+        command.args(["-lcudadevrt"]);
+        bench.run_in(&folder, command, &invocation)
+    }
+}
+
 impl Action for Nvlink {
     fn inputs(&self) -> Vec<&FileName> {
         self.inputs.iter().collect()
@@ -34,7 +59,12 @@ impl Action for Nvlink {
     }
 
     fn tool(&self) -> Option<(Tool, &str)> {
-        Some((Tool::Nvlink, &self.version))
+        let tool = if self.optimises() {
+            Tool::Nvcc
+        } else {
+            Tool::Nvlink
+        };
+        Some((tool, &self.version))
     }
 
     fn check(&self, _: Trust) -> Result<(), Fault> {
@@ -58,6 +88,9 @@ impl Action for Nvlink {
                 let reason = format!("`{input}` is not a cubin named *.cubin, so it needs --trust");
                 return Err(Fault::Forbidden(reason));
             }
+        }
+        if self.optimises() {
+            return self.run_in_nvccs_tree(bench);
         }
         bench.run_program(self)
     }

@@ -52,12 +52,33 @@ pub const FATBINARY: AllowList = AllowList {
 
 pub const NVLINK: AllowList = AllowList {
     flags: "-g --debug -r --relocatable-link -w --disable-warnings -v --verbose \
+        -dlto --dlto -lto --link-time-opt \
         -Werror --warning-as-error -preserve-relocs --preserve-relocs \
         -suppress-debug-info --suppress-debug-info \
         -suppress-arch-warning --suppress-arch-warning \
         -suppress-stack-size-warning --suppress-stack-size-warning",
     valued: "-m --machine -maxrregcount --maxrregcount -kernels-used --kernels-used \
         -variables-used --variables-used",
+    forwarded: &[],
+};
+
+pub const NVJITLINK: AllowList = AllowList {
+    flags: "-lto -g -lineinfo -r -optimize-unused-variables -device-stack-protector",
+    valued: "-O -maxrregcount -ftz -prec-div -prec-sqrt -fma -kernels-used -variables-used",
+    forwarded: &[("-Xptxas", &PTXAS)],
+};
+
+pub const TILEIRAS: AllowList = AllowList {
+    flags: "-g --device-debug --lineinfo",
+    valued: "-O --opt-level --host-arch --host-os --sanitize",
+    forwarded: &[],
+};
+
+pub const CLANG: AllowList = AllowList {
+    flags: "-g -gline-tables-only -gline-directives-only --cuda-noopt-device-debug -Os -Oz -w \
+        -fgpu-rdc -fcuda-short-ptr -ffast-math -fgpu-flush-denormals-to-zero -fno-inline \
+        -fno-verbose-asm",
+    valued: "-O -D -U -std -fvisibility -ffp-contract",
     forwarded: &[],
 };
 

@@ -3,6 +3,7 @@
 //! The child is this same program, started again with [`ARGUMENT`] in a scratch folder.
 
 mod nvfatbin;
+mod nvjitlink;
 mod nvrtc;
 
 use std::ffi::CString;
@@ -16,6 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::recipe::FileName;
 use crate::steps::nvfatbin::NvFatbin;
+use crate::steps::nvjitlink::NvJitLink;
 use crate::steps::nvrtc::Nvrtc;
 
 const ARGUMENT: &str = "--serve-as-fatconf-worker";
@@ -33,7 +35,7 @@ static THIS_PROGRAM_SERVES: AtomicBool = AtomicBool::new(false);
 
 /// Makes a library call and exits, if this process was started to do that.
 ///
-/// A program that builds `nvfatbin` or `nvrtc` steps calls this first in `main`.
+/// A program that builds `nvfatbin`, `nvrtc` or `nvjitlink` steps calls this first in `main`.
 pub fn serve_if_worker() {
     THIS_PROGRAM_SERVES.store(true, Ordering::Relaxed);
     let arguments: Vec<_> = env::args_os().skip(1).collect();
@@ -58,6 +60,7 @@ pub enum Job {
     NvFatbin(NvFatbin),
     /// With whether the recipe is trusted.
     Nvrtc(Nvrtc, bool),
+    NvJitLink(NvJitLink),
 }
 
 /// The program that can do a job.
@@ -96,6 +99,7 @@ fn serve(library: &Path) -> Result<(), Error> {
     let (bytes, output) = match &job {
         Job::NvFatbin(step) => (nvfatbin::pack(library, step)?, &step.output),
         Job::Nvrtc(step, trusted) => (nvrtc::compile(library, step, *trusted)?, &step.output),
+        Job::NvJitLink(step) => (nvjitlink::link(library, step)?, &step.output),
     };
     Ok(fs::write(folder.join(output.as_str()), bytes)?)
 }

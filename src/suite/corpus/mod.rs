@@ -40,6 +40,8 @@ const FIXTURES: &str = "fixtures/";
 const RECORDINGS: &str = "recordings/";
 /// The files of `cargo xtask shipped` and `cargo xtask sweep`, which belong to no case.
 const OF_TASKS: [&str; 2] = ["shipped.yaml", "attributes.json"];
+/// The endings of notes, and of the scripts that wrote a case's sources. fatconf runs none of them.
+const NOTES: [&str; 2] = [".md", ".py"];
 
 /// A corpus, with its cases read.
 #[derive(Debug)]
@@ -253,7 +255,7 @@ impl Corpus {
         let own = self.own_files();
         (self.files.iter().map(String::as_str))
             .filter(|file| !own.contains(*file) && generated_id(file).is_none())
-            .filter(|file| !OF_TASKS.contains(file) && !file.ends_with(".md"))
+            .filter(|file| !OF_TASKS.contains(file) && !NOTES.iter().any(|end| file.ends_with(end)))
             .collect()
     }
 
