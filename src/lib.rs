@@ -26,6 +26,8 @@
 //! | `cli` (default) | The `fatconf` program |
 
 pub mod analyser;
+#[cfg(feature = "suite")]
+mod compare;
 pub mod extract;
 #[cfg(feature = "suite")]
 pub mod loads;

@@ -5,7 +5,9 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 
 use anyhow::ensure;
-use fatconf::suite::check::{self, Census, Checked, Counts, Difference, Method, Sampling, Verdict};
+use fatconf::suite::check::{
+    self, Agreement, Census, Checked, Counts, Difference, Method, Sampling,
+};
 use fatconf::text::{printable, printable_lines};
 use fatconf_oracles::Cuobjdump;
 use fatconf_producers::{Tool, Toolbox};
@@ -76,7 +78,7 @@ pub fn run(args: Args) -> anyhow::Result<Answer> {
             Err(error) => errors.push(format!("{name}: {:#}", anyhow::Error::from(error))),
         }
     }
-    let verdict = Verdict::of_all(&results);
+    let verdict = Agreement::of_all(&results);
     if args.json {
         let (release, verdict) = (&args.cuobjdump, errors.is_empty().then_some(verdict));
         print_json(&json!({
@@ -85,17 +87,17 @@ pub fn run(args: Args) -> anyhow::Result<Answer> {
     }
     ensure!(errors.is_empty(), "{}", errors.join("\nfatconf: "));
     ensure!(
-        verdict != Verdict::NothingCompared,
+        verdict != Agreement::NothingCompared,
         "nothing could be compared"
     );
-    Ok((verdict == Verdict::Agrees).into())
+    Ok((verdict == Agreement::Agrees).into())
 }
 
 fn print(checked: &Checked, release: &str, first: bool) -> io::Result<()> {
     let mut out = stdout();
     let verdict = match checked.verdict {
-        Verdict::Agrees => "agrees with",
-        Verdict::Differs => "DIFFERS from",
+        Agreement::Agrees => "agrees with",
+        Agreement::Differs => "DIFFERS from",
         _ => "nothing was compared with",
     };
     let (gap, name) = (

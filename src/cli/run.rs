@@ -1,13 +1,15 @@
 //! `fatconf run`
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use fatconf::report::{Format, Kind};
+use fatconf::suite::case::Class;
 use fatconf::suite::html::Page;
 use fatconf::suite::run::{FixtureResult, KnownFailures, Results, Run, Summary};
-use fatconf::suite::subject::{Subject, Support, Verdict};
+use fatconf::suite::subject::{Grade, Level, Subject, Support};
 use fatconf::suite::{limits, write_whole};
 use fatconf::text::printable;
 
@@ -67,6 +69,9 @@ pub struct SubjectArgs {
     /// The fields that it reports, such as objects.kernels.name. Leaving one out is then wrong
     #[arg(long, value_name = "LIST", value_delimiter = ',')]
     fields: Vec<String>,
+    /// Demand the fields of this level and those below it, as --fields would
+    #[arg(long, value_name = "NAME", value_parser = one_of(Level::ALL, Level::name))]
+    level: Option<Level>,
     /// It looks in fatbinary sections only
     #[arg(long)]
     declared: bool,
@@ -85,6 +90,7 @@ impl SubjectArgs {
         support.inputs = self.inputs;
         support.kinds = self.kinds;
         support.fields = self.fields;
+        support.level = self.level;
         support.declared_only = self.declared;
         support.validate()?;
         Ok((subject.with_time_limit(time), support))
@@ -124,45 +130,73 @@ pub fn run(args: Args) -> anyhow::Result<Answer> {
     if args.json {
         print_json(&results)?;
     } else {
-        print(&results)?;
+        print(&results, rewritten.is_some())?;
     }
     Ok(results.passed.into())
 }
 
-fn print(results: &Results) -> io::Result<()> {
+/// Known failures are shown only while their list is written.
+fn print(results: &Results, shows_known: bool) -> io::Result<()> {
     let mut out = stdout();
-    print_failures(&mut out, results)?;
-    for (id, why) in &results.stale_known_failures {
-        writeln!(out, "stale known failure  {}: {why}\n", printable(id))?;
-    }
-    let names = Verdict::ALL.iter().map(|verdict| verdict.name());
-    let mut table = Table::new(&Vec::from_iter(["tag"].into_iter().chain(names)));
-    let mut add = |tag: &str, summary: &Summary| {
-        let counts = Verdict::ALL.iter().map(|&v| summary.count(v).to_string());
-        table.row([tag.to_owned()].into_iter().chain(counts));
+    writeln!(out, "{}", results.headline())?;
+    (results.next_level.iter()).try_for_each(|next| writeln!(out, "{next}"))?;
+    let classes = results.classes.iter().map(|(class, it)| (class.name(), it));
+    print_counts(&mut out, "fixtures", classes)?;
+    let failures: Vec<_> = (results.fixtures.iter())
+        .filter(|it| it.is_new_failure() || shows_known && it.known_failure.is_some())
+        .collect();
+    print_failures(&mut out, &failures)?;
+    let valid = || {
+        results
+            .fixtures
+            .iter()
+            .filter(|it| it.class == Class::Valid)
     };
-    results
-        .by_tag()
-        .iter()
-        .for_each(|(tag, summary)| add(tag, summary));
-    add("all", &results.summary);
-    table.write(&mut out)?;
+    let failing = failures.iter().filter(|it| it.class == Class::Valid);
+    let tags: BTreeMap<_, _> = (failing
+        .flat_map(|it| &it.tags)
+        .collect::<BTreeSet<_>>()
+        .into_iter())
+    .map(|tag| (tag, Summary::of(valid().filter(|it| it.tags.contains(tag)))))
+    .collect();
+    if !tags.is_empty() {
+        let rows = tags.iter().map(|(tag, it)| (tag.as_str(), it));
+        print_counts(&mut out, "valid, by tag", rows)?;
+    }
+    for (id, why) in &results.stale_known_failures {
+        writeln!(out, "\nstale known failure  {}: {why}", printable(id))?;
+    }
     writeln!(out, "\n{}", conclusion(results))?;
     out.flush()
 }
 
+fn print_counts<'a>(
+    out: &mut impl Write,
+    heading: &str,
+    rows: impl Iterator<Item = (&'a str, &'a Summary)>,
+) -> io::Result<()> {
+    let names = Grade::ALL.iter().map(|grade| grade.name());
+    let mut table = Table::new(&Vec::from_iter([heading].into_iter().chain(names)));
+    for (name, summary) in rows {
+        let counts = Grade::ALL.iter().map(|&it| summary.count(it).to_string());
+        table.row([name.to_owned()].into_iter().chain(counts));
+    }
+    writeln!(out)?;
+    table.write(out)
+}
+
 /// The worst first, and only so many of each result that the summary stays in view.
-fn print_failures(out: &mut impl Write, results: &Results) -> io::Result<()> {
+fn print_failures(out: &mut impl Write, all: &[&FixtureResult]) -> io::Result<()> {
     const SHOWN: usize = 5;
-    use Verdict::*;
+    use Grade::*;
     for verdict in [Concealed, Wrong, Crash, Timeout, Refused] {
-        let all = results.fixtures.iter();
         let failures: Vec<_> = all
-            .filter(|r| r.score.verdict == verdict && r.is_new_failure())
+            .iter()
+            .filter(|it| it.score.verdict == verdict)
             .collect();
         (failures.iter().take(SHOWN)).try_for_each(|result| print_failure(out, result))?;
         if let more @ 1.. = failures.len().saturating_sub(SHOWN) {
-            writeln!(out, "{verdict}  and {more} more; --json lists them all\n")?;
+            writeln!(out, "\n{verdict}  and {more} more; --json lists them all")?;
         }
     }
     Ok(())
@@ -171,13 +205,13 @@ fn print_failures(out: &mut impl Write, results: &Results) -> io::Result<()> {
 fn print_failure(out: &mut impl Write, result: &FixtureResult) -> io::Result<()> {
     const SHOWN: usize = 3;
     let score = &result.score;
-    writeln!(out, "{}  {}", score.verdict, result.id)?;
+    writeln!(out, "\n{}  {}", score.verdict, result.id)?;
     let note = score.note.iter().flat_map(|note| note.lines());
     let differences = score.differences.iter().map(ToString::to_string);
     for line in differences.chain(note.map(str::to_owned)).take(SHOWN) {
         writeln!(out, "  {}", printable(&line))?;
     }
-    writeln!(out, "  repeat: {}\n", printable(&result.repeat))
+    writeln!(out, "  repeat: {}", printable(&result.repeat))
 }
 
 fn conclusion(results: &Results) -> String {
@@ -189,13 +223,13 @@ fn conclusion(results: &Results) -> String {
         return "FAILED: nothing was compared".to_owned();
     }
     let counts = [
-        (results.summary.count(Verdict::Pass), "passed"),
+        (results.summary.count(Grade::Pass), "passed"),
         (count(|result| result.is_new_failure()), "failed"),
         (
             count(|result| result.known_failure.is_some()),
             "failed as known",
         ),
-        (results.summary.count(Verdict::Unsupported), "unsupported"),
+        (results.summary.count(Grade::Unsupported), "unsupported"),
         (
             results.stale_known_failures.len(),
             "stale in the known failures",

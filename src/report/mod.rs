@@ -5,6 +5,8 @@
 //! stored report still deserializes.
 
 mod coverage;
+#[cfg(feature = "suite")]
+pub(crate) mod field;
 mod filter;
 mod kernel;
 mod limitation;

@@ -5,23 +5,10 @@ use std::collections::HashSet;
 use fatconf_oracles::Facts;
 use serde_json::{Value, json};
 
-use super::judge::{Check, Failure};
-use super::{analyse, field, oracle};
-
-/// Places, stored sizes and digests, which change with any byte. A message holds offsets.
-const INCIDENTAL: [&str; 11] = [
-    "input",
-    "limitations.message",
-    "limitations.offset",
-    "objects.location",
-    "objects.stored_bytes",
-    "objects.unpacked_bytes",
-    "objects.sha256",
-    "objects.limitations.message",
-    "objects.limitations.offset",
-    "objects.cubin.unknown_records.offset",
-    "objects.kernels.code_sha256",
-];
+use super::judge::{self, Check, Failure};
+use super::{analyse, oracle};
+use crate::compare::{Expected, FactSource};
+use crate::report::field::{Controls, Field};
 
 /// Checks `differ_only_in` on the reports of a case's fixtures, given with their ids. A case
 /// that names no field has no controls.
@@ -30,29 +17,31 @@ pub fn check(fields: &[String], reports: &[(&str, Value)]) -> Vec<Failure> {
         return Vec::new();
     }
     let constant = fields.iter().filter(|name| {
-        let values = reports
-            .iter()
-            .map(|(_, report)| field::values(report, name));
+        let values =
+            (reports.iter()).map(|(_, it)| Field::named(name).map(|field| field.values(it)));
         values.collect::<HashSet<_>>().len() < 2
     });
     let mut failures: Vec<_> = constant
         .map(|name| format!("{name} is under differ_only_in, but is the same in every fixture"))
         .map(|message| Failure::new(Check::Controls, message))
         .collect();
-    let fields: Vec<_> = fields.iter().map(String::as_str).collect();
-    let mut rests = (reports.iter()).map(|(id, report)| (*id, without(report.clone(), &fields)));
+    let fields: Vec<_> = fields.iter().filter_map(|it| Field::named(it)).collect();
+    let mut rests = (reports.iter()).map(|(id, report)| (*id, without(report, &fields)));
     let Some((first_id, first)) = rests.next() else {
         return failures;
     };
-    for (id, rest) in rests.filter(|(_, rest)| *rest != first) {
+    for (id, rest) in rests {
         let message = format!("{id} differs from {first_id} outside differ_only_in");
-        failures.push(Failure::between(
-            Check::Controls,
-            message,
-            &first,
-            &rest,
-            [first_id, id],
-        ));
+        // Either may have a key that the other lacks.
+        let between = |(one, other, names)| {
+            Failure::over(Check::Controls, &message, judge::mismatches(one, other))
+                .map(|failure| failure.with_diff(one, other, names))
+        };
+        let both_ways = [
+            (&first, &rest, [first_id, id]),
+            (&rest, &first, [id, first_id]),
+        ];
+        failures.extend(both_ways.into_iter().find_map(between));
     }
     failures
 }
@@ -60,7 +49,7 @@ pub fn check(fields: &[String], reports: &[(&str, Value)]) -> Vec<Failure> {
 /// What two builds of a fixture on different hosts have in common, by analyser and by oracle.
 pub(crate) fn lasting_facts(bytes: &[u8], facts: &Facts) -> [Value; 2] {
     // An identifier can be a path, or a hash of one.
-    let lasting = |report| without(report, &["objects.header.identifier"]);
+    let lasting = |report| without(&report, &[Field::Identifier]);
     [
         json!(analyse("fixture", bytes).ok()),
         oracle::as_report(facts),
@@ -68,9 +57,8 @@ pub(crate) fn lasting_facts(bytes: &[u8], facts: &Facts) -> [Value; 2] {
     .map(lasting)
 }
 
-fn without(mut report: Value, fields: &[&str]) -> Value {
-    for name in fields.iter().chain(&INCIDENTAL) {
-        field::remove(&mut report, name);
-    }
-    report
+fn without(report: &Value, fields: &[Field]) -> Value {
+    let whole = Expected::from_json(FactSource::Analyser, Field::Report, report);
+    let rest = whole.without(|it| fields.contains(&it) || it.row().controls == Controls::Varies);
+    rest.to_json().unwrap_or_default()
 }

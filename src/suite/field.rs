@@ -7,6 +7,10 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+#[allow(deprecated)]
+pub use super::released::differences;
+use crate::compare::Mismatch;
+
 /// One fact on which two sources differ.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -19,15 +23,17 @@ pub struct Difference {
     pub found: Value,
 }
 
-impl Difference {
-    pub(crate) fn new(path: &str, expected: &Value, found: &Value) -> Self {
+impl From<&Mismatch> for Difference {
+    fn from(mismatch: &Mismatch) -> Self {
         Self {
-            path: path.to_owned(),
-            expected: expected.clone(),
-            found: found.clone(),
+            path: mismatch.place.to_string(),
+            expected: mismatch.expected.clone(),
+            found: mismatch.found.clone(),
         }
     }
+}
 
+impl Difference {
     /// The path without its list indices.
     pub fn field(&self) -> String {
         without_indices(&self.path)
@@ -60,101 +66,10 @@ pub fn lookup<'a>(value: &'a Value, path: &str) -> Option<&'a Value> {
     })
 }
 
-/// The values of a field in every item of the lists on the way to it.
-pub(crate) fn values<'a>(value: &'a Value, field: &str) -> Vec<&'a Value> {
-    field.split('.').fold(vec![value], |parents, key| {
-        let maps = parents.into_iter().flat_map(|parent| match parent {
-            Value::Array(items) => items.as_slice(),
-            map => std::slice::from_ref(map),
-        });
-        maps.filter_map(|map| map.get(key)).collect()
-    })
-}
-
-/// Whether a field has this text in any item.
-pub(crate) fn has(value: &Value, field: &str, text: &str) -> bool {
-    values(value, field).iter().any(|value| **value == text)
-}
-
-/// Puts a value at a path, and makes the maps on the way. What is already there stays.
-pub(crate) fn insert(value: &mut Value, path: &str, new: Value) {
-    let child = match (value, path.split_once('.')) {
-        (Value::Object(map), None) => {
-            map.entry(path).or_insert(new);
-            return;
-        }
-        (Value::Object(map), Some((key, rest))) => Some((
-            map.entry(key).or_insert_with(|| serde_json::json!({})),
-            rest,
-        )),
-        (Value::Array(items), Some((index, rest))) => (index
-            .parse()
-            .ok()
-            .and_then(|index: usize| items.get_mut(index)))
-        .zip(Some(rest)),
-        _ => None,
-    };
-    if let Some((child, rest)) = child {
-        insert(child, rest, new);
-    }
-}
-
-/// Removes a field from every item of the lists on the way to it.
-pub(crate) fn remove(value: &mut Value, field: &str) {
-    match (value, field.split_once('.')) {
-        (Value::Array(items), _) => items.iter_mut().for_each(|item| remove(item, field)),
-        (Value::Object(map), Some((key, rest))) => {
-            if let Some(child) = map.get_mut(key) {
-                remove(child, rest);
-            }
-        }
-        (Value::Object(map), None) => drop(map.shift_remove(field)),
-        _ => {}
-    }
-}
-
 /// The field that a path lies in.
 pub fn without_indices(path: &str) -> String {
     let keys = path.split('.').filter(|part| !is_index(part));
     keys.collect::<Vec<_>>().join(".")
-}
-
-/// Whether `inner` is `outer` or lies inside it.
-pub(crate) fn is_within(inner: &str, outer: &str) -> bool {
-    (inner.strip_prefix(outer)).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
-}
-
-pub(crate) fn join(path: &str, part: impl fmt::Display) -> String {
-    if path.is_empty() {
-        part.to_string()
-    } else {
-        format!("{path}.{part}")
-    }
-}
-
-/// Where `found` does not hold `expected`. Maps match on the keys that `expected` gives, and lists
-/// in length and order.
-pub fn differences(expected: &Value, found: &Value) -> Vec<Difference> {
-    let mut differences = Vec::new();
-    compare("", expected, found, &mut differences);
-    differences
-}
-
-fn compare(path: &str, expected: &Value, found: &Value, differences: &mut Vec<Difference>) {
-    match (expected, found) {
-        _ if expected == found => {}
-        (Value::Object(expected), Value::Object(_)) => {
-            for (key, expected) in expected {
-                compare(&join(path, key), expected, &found[key], differences);
-            }
-        }
-        (Value::Array(expected), Value::Array(found)) if expected.len() == found.len() => {
-            for (index, (expected, found)) in expected.iter().zip(found).enumerate() {
-                compare(&join(path, index), expected, found, differences);
-            }
-        }
-        _ => differences.push(Difference::new(path, expected, found)),
-    }
 }
 
 /// A value in a few words, for a message or a table's cell.
@@ -198,37 +113,5 @@ fn narrowed(value: &Value, like: &Value) -> Value {
             .map(|(index, item)| narrowed(item, &like[index.min(like.len() - 1)]))
             .collect(),
         _ => value.clone(),
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use serde_json::json;
-
-    use super::*;
-
-    #[test]
-    fn maps_match_on_given_keys_and_lists_in_length_and_order() {
-        let found = json!({"a": [{"x": 1, "y": 2}, {"x": 3}], "b": null});
-        let paths = |expected| -> Vec<_> {
-            (differences(&expected, &found).into_iter().map(|d| d.path)).collect()
-        };
-        assert!(paths(json!({"a": [{"x": 1}, {}], "b": null})).is_empty());
-        assert_eq!(paths(json!({"a": [{"x": 1}]})), ["a"]);
-        assert_eq!(
-            paths(json!({"a": [{"x": 3}, {"x": 1}]})),
-            ["a.0.x", "a.1.x"]
-        );
-        assert_eq!(paths(json!({"b": []})), ["b"]);
-    }
-
-    #[test]
-    fn fields_reach_through_lists() {
-        let mut value = json!({"a": [{"x": 1, "y": 2}, {"x": 3}]});
-        assert_eq!(values(&value, "a.x"), [&json!(1), &json!(3)]);
-        assert_eq!(lookup(&value, "a.1.x"), Some(&json!(3)));
-        remove(&mut value, "a.x");
-        assert_eq!(value, json!({"a": [{"y": 2}, {}]}));
-        assert!(is_within("a.x", "a") && !is_within("a.xy", "a.x"));
     }
 }

@@ -9,12 +9,14 @@ use fatconf_oracles::Facts;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::case::{Class, Expected, Fixture};
+use super::case::{self, Class, Fixture};
 use super::field::{self, Difference};
-use super::oracle::{self, Finding, Outcome, Reason};
-use super::subject::{Reference, Reply, Support, Verdict};
+use super::subject::{Reference, Reply, Support};
+use super::truth::Truth;
 use super::{analyse, limits};
+use crate::compare::{Expected, FactSource, Finding, Mismatch, Order, Reason, Standing, walk};
 use crate::loads;
+use crate::report::field::Field;
 use crate::report::{Format, Report, named_enum};
 
 named_enum! {
@@ -46,6 +48,8 @@ pub struct Failure {
     /// The fields at fault, with both values.
     pub differences: Vec<Difference>,
     #[serde(skip)]
+    pub(crate) mismatches: Vec<Mismatch>,
+    #[serde(skip)]
     diff: Option<String>,
 }
 
@@ -55,6 +59,7 @@ impl Failure {
             check,
             message: message.to_string(),
             differences: Vec::new(),
+            mismatches: Vec::new(),
             diff: None,
         }
     }
@@ -68,18 +73,22 @@ impl Failure {
         format!("{}: {}{lines}", self.check, self.message)
     }
 
-    pub(crate) fn between(
+    /// A failure over some mismatches, unless there are none.
+    pub(crate) fn over(
         check: Check,
         message: impl ToString,
-        expected: &Value,
-        found: &Value,
-        names: [&str; 2],
-    ) -> Self {
-        Self {
-            differences: field::differences(expected, found),
-            diff: Some(field::diff(expected, found, names)),
+        mismatches: Vec<Mismatch>,
+    ) -> Option<Self> {
+        (!mismatches.is_empty()).then(|| Self {
+            differences: mismatches.iter().map(Difference::from).collect(),
+            mismatches,
             ..Self::new(check, message)
-        }
+        })
+    }
+
+    pub(crate) fn with_diff(self, expected: &Value, found: &Value, names: [&str; 2]) -> Self {
+        let diff = Some(field::diff(expected, found, names));
+        Self { diff, ..self }
     }
 }
 
@@ -94,17 +103,21 @@ impl fmt::Display for Failure {
 
 /// Runs the analyser on a fixture's bytes, and makes every check that needs no other fixture.
 pub fn bytes(fixture: &Fixture, bytes: &[u8], facts: &Facts) -> Vec<Failure> {
+    against(fixture, bytes, &Reference::new(fixture, Some(facts)))
+}
+
+pub(crate) fn against(fixture: &Fixture, bytes: &[u8], reference: &Reference) -> Vec<Failure> {
     match (analyse(&fixture.file_name(), bytes), &fixture.expected) {
         (Ok(read), _) => {
             let json = json!(read);
-            let mut failures = report(fixture, &json, facts);
+            let mut failures = report_against(fixture, &json, &reference.0);
             if failures.is_empty() {
-                failures.extend(as_subject(fixture, json, facts));
+                failures.extend(as_subject(json, reference));
             }
             [failures, predictions(fixture, &read)].concat()
         }
-        (Err(_), Expected::AnalyserRefusal) => Vec::new(),
-        (Err(_), Expected::Report(expect))
+        (Err(_), case::Expected::AnalyserRefusal) => Vec::new(),
+        (Err(_), case::Expected::Report(expect))
             if fixture.class == Class::Unspecified && *expect == json!({}) =>
         {
             Vec::new()
@@ -118,32 +131,45 @@ pub fn bytes(fixture: &Fixture, bytes: &[u8], facts: &Facts) -> Vec<Failure> {
 
 /// Checks a full report against the case's expectations and the oracle's facts.
 pub fn report(fixture: &Fixture, report: &Value, facts: &Facts) -> Vec<Failure> {
+    report_against(fixture, report, &Truth::new(fixture, Some(facts)))
+}
+
+fn report_against(fixture: &Fixture, report: &Value, truth: &Truth) -> Vec<Failure> {
     let Some(expect) = fixture.expect() else {
         let message = "the case expects a refusal, but the fixture was read";
         return vec![Failure::new(Check::Expectation, message)];
     };
-    let mut failures = Vec::new();
-    if !field::differences(expect, report).is_empty() {
-        let message = "the report is not what the case declares";
-        let names = ["declared", "reported"];
-        failures.push(Failure::between(
-            Check::Expectation,
-            message,
-            expect,
-            report,
-            names,
-        ));
-    }
-    failures.extend(completeness(fixture, report));
-    failures.extend(against_oracle(fixture, report, facts));
-    failures
+    let message = "the report is not what the case declares";
+    (Failure::over(Check::Expectation, message, mismatches(expect, report)).into_iter())
+        .map(|failure| failure.with_diff(expect, report, ["declared", "reported"]))
+        .chain(completeness(fixture, report))
+        .chain(against_oracles(fixture, report, truth))
+        .collect()
+}
+
+/// Where a report is not what a case's `expect` declares. Lists must be in order.
+pub fn differences(expect: &Value, report: &Value) -> Vec<Difference> {
+    mismatches(expect, report)
+        .iter()
+        .map(Difference::from)
+        .collect()
+}
+
+pub(crate) fn mismatches(expect: &Value, report: &Value) -> Vec<Mismatch> {
+    let expected = Expected::from_json(FactSource::Case, Field::Report, expect);
+    (walk(&expected, report, Order::Fixed).into_iter())
+        .filter(|finding| finding.is_wrong() || finding.is_unanswered())
+        .map(Finding::to_mismatch)
+        // A report has no key for some of what is null.
+        .filter(|mismatch| mismatch.expected != mismatch.found)
+        .collect()
 }
 
 /// Checks the words of a producer that refused.
 pub fn refusal(fixture: &Fixture, words: &str) -> Option<Failure> {
     let message = match &fixture.expected {
-        Expected::ProducerRefusal(wanted) if words.contains(wanted.trim()) => return None,
-        Expected::ProducerRefusal(wanted) => {
+        case::Expected::ProducerRefusal(wanted) if words.contains(wanted.trim()) => return None,
+        case::Expected::ProducerRefusal(wanted) => {
             format!("a producer should refuse with {wanted:?}, but {words}")
         }
         _ => format!("the fixture should build, but {words}"),
@@ -153,20 +179,13 @@ pub fn refusal(fixture: &Fixture, words: &str) -> Option<Failure> {
 
 /// A report that is right must also pass as any reader's would, or the case is unfair to readers.
 /// Few readers give locations, so it must pass without them.
-fn as_subject(fixture: &Fixture, mut report: Value, facts: &Facts) -> Option<Failure> {
-    field::remove(&mut report, "objects.location");
-    let reference = Reference::new(fixture, Some(facts));
-    let score = reference.score(&Reply::Report(report), &Support::default());
-    (score.verdict != Verdict::Pass).then(|| Failure {
-        differences: score.differences,
-        ..Failure::new(
-            Check::Expectation,
-            format!(
-                "without its locations, `fatconf run` scores it as {}",
-                score.verdict
-            ),
-        )
-    })
+fn as_subject(mut report: Value, reference: &Reference) -> Option<Failure> {
+    let objects = report["objects"].as_array_mut().into_iter().flatten();
+    (objects.filter_map(Value::as_object_mut)).for_each(|it| drop(it.shift_remove("location")));
+    let graded = reference.grade(&Reply::Report(report), &Support::default());
+    let grade = graded.score.verdict;
+    let message = format!("without its locations, `fatconf run` scores it as {grade}");
+    Failure::over(Check::Expectation, message, graded.mismatches)
 }
 
 fn completeness(fixture: &Fixture, report: &Value) -> Option<Failure> {
@@ -179,43 +198,39 @@ fn completeness(fixture: &Fixture, report: &Value) -> Option<Failure> {
         ),
         Class::Unspecified => return None,
     };
-    let found = &report["coverage"]["payloads"];
-    (*found != wanted).then(|| {
-        let mut message = format!("the report must be {wanted}, because {why}");
-        for field in ["objects.limitations.message", "limitations.message"] {
-            let causes = field::values(report, field)
-                .into_iter()
-                .filter_map(Value::as_str);
-            message.extend(causes.flat_map(|cause| ["\n  limitation: ", cause]));
-        }
-        Failure {
-            differences: vec![Difference::new("coverage.payloads", &wanted.into(), found)],
-            ..Failure::new(Check::Expectation, message)
-        }
-    })
+    let mut message = format!("the report must be {wanted}, because {why}");
+    let causes = [Field::ObjectMessage, Field::LimitationMessage].map(|it| it.values(report));
+    let causes = causes.into_iter().flatten().filter_map(Value::as_str);
+    message.extend(causes.flat_map(|cause| ["\n  limitation: ", cause]));
+    let wanted = json!({"coverage": {"payloads": wanted}});
+    Failure::over(Check::Expectation, message, mismatches(&wanted, report))
 }
 
-fn against_oracle(fixture: &Fixture, report: &Value, facts: &Facts) -> Vec<Failure> {
-    let findings = oracle::compare(facts, report).findings;
-    let contradicts = |f: &&Finding| matches!(f.outcome, Outcome::Differs | Outcome::LeftOut);
-    let (excused, differing): (Vec<&Finding>, Vec<&Finding>) =
-        (findings.iter().filter(contradicts)).partition(|f| fixture.excuses(&f.field()));
-    let refused: Vec<_> = findings
-        .iter()
-        .filter(|f| refusal_in(f).is_some())
-        .collect();
-    let mut failures = Vec::new();
-    if !differing.is_empty() && fixture.class != Class::Unspecified {
-        failures.push(disagreement(&differing));
+fn against_oracles(fixture: &Fixture, report: &Value, truth: &Truth) -> Vec<Failure> {
+    let oracles = truth.oracles(report);
+    let (mut failures, mut disputed) = (Vec::new(), Vec::new());
+    for oracle in &oracles {
+        let (refused, mut differing): (Vec<_>, Vec<_>) = (walk(oracle, report, Order::Free)
+            .into_iter())
+        .filter(|it| it.is_wrong() || it.standing == Standing::LeftOut || refusal_in(it).is_some())
+        .partition(|finding| refusal_in(finding).is_some());
+        disputed.extend(refused.iter().chain(&differing).map(Finding::field));
+        differing.retain(|it| !truth.excuses(it) && fixture.class != Class::Unspecified);
+        failures.extend(oracle.source().and_then(|source| {
+            let mismatches = differing.into_iter().map(Finding::to_mismatch).collect();
+            Failure::over(
+                Check::Oracle,
+                format!("the report contradicts {}", source.name()),
+                mismatches,
+            )
+        }));
+        // Refusing a damaged file is no mistake.
+        if fixture.class == Class::Valid && is_for_cuobjdump(report) {
+            failures.extend(unrecorded_refusal(fixture, &refused));
+        }
     }
-    // Refusing a damaged file is no mistake.
-    if fixture.class == Class::Valid && is_for_cuobjdump(report) {
-        failures.extend(unrecorded_refusal(fixture, &refused));
-    }
-    for entry in &fixture.oracle_differs {
-        let lies_in = |finding: &&Finding| field::is_within(&finding.field(), &entry.field);
-        if !excused.iter().chain(&refused).any(lies_in) {
-            let field = &entry.field;
+    for field in fixture.excused() {
+        if !disputed.iter().any(|it| it.is_within(field)) {
             let message = format!("{field} no longer differs: remove it from oracle_differs");
             failures.push(Failure::new(Check::Oracle, message));
         }
@@ -223,38 +238,20 @@ fn against_oracle(fixture: &Fixture, report: &Value, facts: &Facts) -> Vec<Failu
     failures
 }
 
-fn disagreement(findings: &[&Finding]) -> Failure {
-    let differences: Vec<Difference> = findings.iter().map(|&finding| finding.into()).collect();
-    let side = |value: fn(&Difference) -> &Value| -> Value {
-        (differences
-            .iter()
-            .map(|d| (d.path.clone(), value(d).clone())))
-        .collect()
-    };
-    let names = ["cuobjdump", "reported"];
-    Failure {
-        diff: Some(field::diff(
-            &side(|d| &d.expected),
-            &side(|d| &d.found),
-            names,
-        )),
-        differences,
-        ..Failure::new(Check::Oracle, "the report contradicts cuobjdump")
-    }
-}
-
-fn refusal_in(finding: &Finding) -> Option<&str> {
-    match &finding.outcome {
-        Outcome::NotCompared(Reason::Refused(words)) => Some(words),
+fn refusal_in<'a>(finding: &Finding<'a>) -> Option<&'a str> {
+    match finding.reason()? {
+        Reason::Refused(words) => Some(words),
         _ => None,
     }
 }
 
 /// A failed dump silences many fields. An entry for any one of them records it.
-fn unrecorded_refusal(fixture: &Fixture, refused: &[&Finding]) -> Option<Failure> {
-    let is_recorded =
-        |words| (refused.iter()).any(|f| refusal_in(f) == words && fixture.excuses(&f.field()));
-    let finding = refused.iter().find(|f| !is_recorded(refusal_in(f)))?;
+fn unrecorded_refusal(fixture: &Fixture, refused: &[Finding]) -> Option<Failure> {
+    let is_excused = |it: &&Finding| fixture.excused().any(|field| it.field().is_within(field));
+    let recorded: Vec<_> = refused.iter().filter(is_excused).map(refusal_in).collect();
+    let finding = refused
+        .iter()
+        .find(|it| !recorded.contains(&refusal_in(it)))?;
     let message = format!(
         "cuobjdump refuses a valid fixture: {}\n  if it is wrong to, say why: \
          `oracle_differs: [{{field: {}, reason: ...}}]`",
@@ -266,44 +263,37 @@ fn unrecorded_refusal(fixture: &Fixture, refused: &[&Finding]) -> Option<Failure
 
 /// cuobjdump takes cubins, fatbinaries and host files, and looks in fatbinary sections only.
 fn is_for_cuobjdump(report: &Value) -> bool {
-    let other_formats = [
-        Format::Ptx,
-        Format::LtoIr,
-        Format::TileIr,
-        Format::Zstd,
-        Format::Zip,
-    ];
-    let declared = field::values(report, "objects.location.declared");
-    !other_formats
-        .iter()
-        .any(|format| report["input"]["format"] == format.name())
-        && declared.iter().any(|declared| **declared == true)
+    use Format::*;
+    let is_read = |format: &Format| Field::InputFormat.has(report, format.name());
+    [Fatbin, Cubin, Elf, Pe, Coff, Archive].iter().any(is_read)
+        && Field::Declared.values(report).contains(&&Value::Bool(true))
 }
 
 fn predictions(fixture: &Fixture, report: &Report) -> Vec<Failure> {
     let failures = fixture.loads.iter().filter_map(|load| {
         let outcome = loads::predict(report, load.gpu, load.driver);
-        let expected = json!({"verdict": load.verdict, "error": load.error});
-        let found = json!({"verdict": outcome.verdict, "error": outcome.error});
-        (expected != found).then(|| {
-            let driver = load.driver.map(|driver| format!(" with driver {driver}"));
-            let message = format!("on {}{}", load.gpu, driver.unwrap_or_default());
-            Failure::between(
-                Check::Loads,
-                message,
-                &expected,
-                &found,
-                ["declared", "predicted"],
-            )
+        let driver = load.driver.map(|driver| format!(" with driver {driver}"));
+        let message = format!("on {}{}", load.gpu, driver.unwrap_or_default());
+        let differences = [
+            (
+                "verdict".into(),
+                json!(load.verdict),
+                json!(outcome.verdict),
+            ),
+            ("error".into(), json!(load.error), json!(outcome.error)),
+        ];
+        let differences: Vec<_> = (differences.into_iter())
+            .map(|(path, expected, found)| Difference {
+                path,
+                expected,
+                found,
+            })
+            .filter(|it| it.expected != it.found)
+            .collect();
+        (!differences.is_empty()).then(|| Failure {
+            differences,
+            ..Failure::new(Check::Loads, message)
         })
     });
     failures.collect()
-}
-
-impl From<&Finding> for Difference {
-    fn from(finding: &Finding) -> Self {
-        let [oracle, report] =
-            [&finding.oracle, &finding.report].map(|v| v.as_ref().unwrap_or(&Value::Null));
-        Self::new(&finding.path, oracle, report)
-    }
 }

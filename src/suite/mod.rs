@@ -17,11 +17,13 @@ pub mod judge;
 pub mod limits;
 pub mod oracle;
 mod recorder;
+mod released;
 pub mod repro;
 pub mod run;
 mod shape;
 mod store;
 pub mod subject;
+pub(crate) mod truth;
 mod yaml;
 
 use std::num::NonZeroUsize;

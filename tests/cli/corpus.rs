@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use fatconf::suite::field;
+use fatconf::suite::judge;
 use serde_json::{Value, json};
 
 use crate::small_corpus::SmallCorpus;
@@ -47,14 +47,15 @@ fn list_gives_the_contracts_fields_and_filters() {
             .exits(0)
             .json()
     };
-    let expected = json!([{
+    let expected = json!({
         "id": "target/synonym/sm_80", "bytes": 184, "class": "valid", "tags": ["target"],
         "sha256": "2f73171231020adef8663ef5db4342365a5231d4c53adf532cec7723ecdb280b",
-    }]);
-    assert_eq!(
-        field::differences(&expected, &list(&["target/synonym/sm_80"])),
-        []
-    );
+    });
+    let listed = list(&["target/synonym/sm_80"]);
+    assert_eq!(listed.as_array().unwrap().len(), 1);
+    for (key, value) in expected.as_object().unwrap() {
+        assert_eq!(listed[0][key], *value);
+    }
     assert_eq!(
         list(&["--class", "damaged"])[0]["id"],
         "parameters/unknown-record"
@@ -120,7 +121,7 @@ fn check_export(folder: &Path) {
         assert_eq!(report["input"]["sha256"], entry["sha256"]);
         // cuobjdump may know a fact that a partial report admits it does not.
         let may_not_know = report["coverage"]["kernels"] == "partial";
-        let found = (field::differences(&expected, &report).into_iter())
+        let found = (judge::differences(&expected, &report).into_iter())
             .filter(|difference| !(may_not_know && difference.found.is_null()));
         differences.extend(found.map(|difference| format!("{}: {difference}", entry["id"])));
     }

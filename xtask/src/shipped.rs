@@ -8,7 +8,7 @@ use std::time::Instant;
 
 use anyhow::{Context, bail, ensure};
 use fatconf::report::Code;
-use fatconf::suite::check::{Census, Counts, FileCensus, Verdict};
+use fatconf::suite::check::{Agreement, Census, Counts, FileCensus};
 use fatconf::suite::oracle::RELEASE;
 use fatconf_producers::{Pin, Toolbox};
 use serde::{Deserialize, Serialize};
@@ -83,7 +83,7 @@ struct Allowed {
 /// The part of `check --json` that is judged here.
 #[derive(Deserialize, Serialize)]
 struct Checked {
-    verdict: Verdict,
+    verdict: Agreement,
     #[serde(flatten)]
     counts: Counts,
     differences: Vec<Value>,
@@ -167,7 +167,7 @@ fn check(fatconf: &Path, wheel: &Path, args: &Args) -> anyhow::Result<Checked> {
 impl Wheel {
     fn faults(&self, checked: &Checked) -> Vec<String> {
         let mut faults: Vec<_> = checked.differences.iter().map(Value::to_string).collect();
-        if checked.verdict != Verdict::Agrees {
+        if checked.verdict != Agreement::Agrees {
             faults.push(format!("the verdict is {}", checked.verdict));
         }
         faults.extend(self.expect.iter().flat_map(|it| it.faults(&checked.files)));

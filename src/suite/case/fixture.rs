@@ -8,8 +8,9 @@ use serde_json::Value;
 
 use super::{Attached, Class, ExpectedLoad, Home, OracleDiffers};
 use crate::report::Code;
+use crate::report::field::Field;
 use crate::suite::error::with_causes;
-use crate::suite::{Error, field, sha256};
+use crate::suite::{Error, sha256};
 
 /// How to make one input, and what is true of it.
 #[derive(Clone, Debug)]
@@ -166,27 +167,27 @@ impl Fixture {
     /// The limitation codes that the case declares.
     pub fn codes(&self) -> Vec<Code> {
         let expect = self.expect().unwrap_or(&Value::Null);
-        (["objects.limitations.code", "limitations.code"].into_iter())
-            .flat_map(|field| field::values(expect, field))
+        ([Field::ObjectCode, Field::LimitationCode].into_iter())
+            .flat_map(|field| field.values(expect))
             .filter_map(|code| Code::deserialize(code).ok())
             .collect()
     }
 
-    /// Whether the case says that the oracle is wrong about this field.
-    pub(crate) fn excuses(&self, name: &str) -> bool {
-        (self.oracle_differs.iter()).any(|entry| field::is_within(name, &entry.field))
+    /// The fields in which the case says that an oracle is wrong.
+    pub(crate) fn excused(&self) -> impl Iterator<Item = Field> {
+        (self.oracle_differs.iter()).filter_map(|entry| Field::named(&entry.field))
     }
 
     /// Whether the case says that the report is partial, in any of the ways that imply it.
     pub(crate) fn declares_partial(&self) -> bool {
         let expect = self.expect().unwrap_or(&Value::Null);
         let signs = [
-            ("coverage.payloads", "partial"),
-            ("coverage.kernels", "partial"),
-            ("objects.inspection", "partial"),
-            ("objects.target_consistency", "conflict"),
+            (Field::PayloadCoverage, "partial"),
+            (Field::KernelCoverage, "partial"),
+            (Field::Inspection, "partial"),
+            (Field::TargetConsistency, "conflict"),
         ];
-        let says = |(name, word)| field::has(expect, name, word);
+        let says = |(field, word): (Field, _)| field.has(expect, word);
         !self.codes().is_empty() || signs.into_iter().any(says)
     }
 }

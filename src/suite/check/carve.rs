@@ -15,7 +15,7 @@ use super::{Error, Oracle};
 use crate::analyser::Listed;
 use crate::report::Code;
 use crate::suite::limits::WALKS_PER_FILE;
-use crate::suite::oracle::is_walked_last;
+use crate::suite::truth::cuobjdump::is_walked_last;
 
 const MAGIC: [u8; 4] = [0x50, 0xed, 0x55, 0xba];
 const VERSION_AND_HEADER_SIZE: [u8; 4] = [1, 0, 16, 0];

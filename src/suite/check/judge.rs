@@ -8,8 +8,9 @@ use super::ledger::Judged;
 use super::plan::{Plan, Role};
 use super::{Error, Oracle, carve};
 use crate::analyser::Found;
+use crate::compare::{Expected, FactSource, Order, Reason, walk};
 use crate::report::{Code, Kind};
-use crate::suite::oracle::{Reason, compare_object};
+use crate::suite::truth::cuobjdump;
 
 pub fn judge(oracle: &Oracle, plan: &Plan, found: &Found) -> Result<Judged, Error> {
     let object = &found.object;
@@ -17,8 +18,11 @@ pub fn judge(oracle: &Oracle, plan: &Plan, found: &Found) -> Result<Judged, Erro
     let sampled = plan.is_sampled(location);
     let mut judged = Judged::new(object);
     let compare = |judged: &mut Judged, entry: &Entry, refusals: &[Refusal]| {
-        let report = serde_json::to_value(object).expect("an object is plain data");
-        compare_object(entry, refusals, &report, &mut |it| judged.add(it, object));
+        let objects = Expected::list(FactSource::Cuobjdump, [cuobjdump::object(entry, refusals)]);
+        let (expected, report) = (Expected::report(objects), json!({"objects": [object]}));
+        for finding in walk(&expected, &report, Order::Free) {
+            judged.add(&finding, object);
+        }
     };
     match plan.role(location) {
         Role::Extra => judged.add_extra(outline(found)),

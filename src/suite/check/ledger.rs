@@ -6,10 +6,11 @@ use fatconf_oracles::facts::Entry;
 use serde_json::Value;
 
 use super::plan::outline;
-use super::{Checked, Counts, Difference, FileCensus, Sample, Tally, Topic, Verdict, Workaround};
+use super::{Agreement, Checked, Counts, Difference, FileCensus, Sample, Tally, Topic, Workaround};
+use crate::compare::{Finding, Place, Reason, Standing};
+use crate::report::field::Field;
 use crate::report::{Code, Input, Kind, Limitation, Location, Object};
 use crate::suite::limits::DIFFERENCES_KEPT;
-use crate::suite::oracle::{Finding, Outcome, Reason};
 
 /// What remains of an object once it has been compared.
 pub struct Judged {
@@ -19,8 +20,8 @@ pub struct Judged {
     limitations: BTreeSet<Code>,
     topics: BTreeMap<Topic, Counts>,
     reasons: BTreeMap<Reason, u64>,
-    /// With paths that start inside the object.
-    differences: Vec<Difference>,
+    /// Each gets its path from its place, once the object's position is known.
+    differences: Vec<(Place, Difference)>,
     pub handed_alone: bool,
 }
 
@@ -38,24 +39,30 @@ impl Judged {
         }
     }
 
-    pub fn add(&mut self, finding: Finding, object: &Object) {
-        let topic = Topic::of(&finding.path);
-        let items = finding.oracle.as_ref().and_then(Value::as_array);
+    pub fn add(&mut self, finding: &Finding, object: &Object) {
+        let topic = finding.field().row().topic;
         // Owning up to a loss makes it honest, but cuobjdump still read what the analyser did not.
-        let lost_items = items.is_some_and(|items| !items.is_empty());
-        match finding.outcome {
-            Outcome::Agrees => self.topics.entry(topic).or_default().agreed += 1,
-            Outcome::NotCompared(reason) if !lost_items => self.not_compared(topic, reason),
+        let has_items = || (finding.expected_value()).is_some_and(|it| it.get(0).is_some());
+        match (finding.standing, finding.reason()) {
+            (Standing::Listed { .. }, _) => {}
+            (Standing::Agrees, _) => self.topics.entry(topic).or_default().agreed += 1,
+            (_, Some(reason)) => self.not_compared(topic, reason.clone()),
+            (Standing::Admitted, _) if !has_items() => self.not_compared(topic, Reason::Admitted),
             _ => {
-                let kernel = kernel_name(&finding, object);
-                self.differs(finding.path, kernel, finding.oracle, finding.report);
+                let (place, found) = (finding.place, finding.found.cloned());
+                self.differs(
+                    place,
+                    kernel_name(place, object),
+                    finding.expected_value(),
+                    found,
+                );
             }
         }
     }
 
     /// Counts the object as one that cuobjdump should have come to, and did not.
     pub fn add_extra(&mut self, outline: Value) {
-        self.differs(String::new(), None, None, Some(outline));
+        self.differs(Place::REPORT.at(Field::Objects), None, None, Some(outline));
     }
 
     /// Counts the whole object as not compared.
@@ -70,51 +77,36 @@ impl Judged {
 
     fn differs(
         &mut self,
-        path: String,
+        place: Place,
         kernel: Option<String>,
         oracle: Option<Value>,
         analyser: Option<Value>,
     ) {
-        self.topics.entry(Topic::of(&path)).or_default().differed += 1;
+        self.topics
+            .entry(place.field.row().topic)
+            .or_default()
+            .differed += 1;
         if self.differences.len() < DIFFERENCES_KEPT {
-            self.differences.push(Difference {
-                path,
-                members: self.location.members.clone(),
-                kernel,
-                oracle,
-                analyser,
-            });
+            self.differences.push((
+                place,
+                Difference {
+                    path: String::new(),
+                    members: self.location.members.clone(),
+                    kernel,
+                    oracle,
+                    analyser,
+                },
+            ));
         }
     }
 }
 
-/// The kernel that a finding lies inside.
-fn kernel_name(finding: &Finding, object: &Object) -> Option<String> {
-    let (index, _) = finding.path.strip_prefix(".kernels.")?.split_once('.')?;
-    let kernel = object.kernels.as_ref()?.get(index.parse::<usize>().ok()?)?;
-    Some(kernel.name.clone())
-}
-
-impl Topic {
-    /// The topic of a path inside an object.
-    fn of(path: &str) -> Self {
-        let mut keys = path.split('.').filter(|key| !key.is_empty());
-        match (keys.next(), keys.next(), keys.next()) {
-            (Some("target" | "payload_target"), ..) => Self::Targets,
-            (Some("sha256"), ..) => Self::Payloads,
-            (Some("cubin"), Some("global_bytes" | "constant_banks"), _) => Self::Resources,
-            (Some("cubin"), ..) => Self::ElfHeaders,
-            (Some("kernels" | "functions"), _, None | Some("name" | "linkage")) => Self::Kernels,
-            (Some("kernels"), _, Some(key)) if key.starts_with("parameter") => Self::Parameters,
-            (
-                Some("kernels"),
-                _,
-                Some("barriers" | "max_threads" | "required_threads" | "max_registers" | "cluster"),
-            ) => Self::LaunchBounds,
-            (Some("kernels"), ..) => Self::Resources,
-            _ => Self::Entries,
-        }
-    }
+/// The kernel that a place lies inside.
+fn kernel_name(place: Place, object: &Object) -> Option<String> {
+    let position = place
+        .position_in(Field::Kernels)
+        .filter(|_| place.field != Field::Kernels)?;
+    Some(object.kernels.as_ref()?.get(position)?.name.clone())
 }
 
 /// A result that is still being added to.
@@ -128,7 +120,7 @@ impl Ledger {
     pub fn new(input: Input, sample: Sample, workarounds: Vec<Workaround>) -> Self {
         let checked = Checked {
             input,
-            verdict: Verdict::NothingCompared,
+            verdict: Agreement::NothingCompared,
             tally: Tally::default(),
             differences: Vec::new(),
             sample,
@@ -172,8 +164,8 @@ impl Ledger {
             let reasons = &mut self.checked.tally.reasons;
             *reasons.entry(reason.to_string()).or_default() += count;
         }
-        for difference in judged.differences {
-            let path = format!("objects.{}{}", self.objects, difference.path);
+        for (place, difference) in judged.differences {
+            let path = place.in_item(Field::Objects, self.objects).to_string();
             self.keep(Difference { path, ..difference });
         }
         self.objects += 1;
@@ -184,9 +176,9 @@ impl Ledger {
         self.count_limitations(limitations.iter().map(|limitation| limitation.code));
         let total = self.checked.tally.total;
         self.checked.verdict = match (total.agreed, total.differed) {
-            (0, 0) => Verdict::NothingCompared,
-            (_, 0) => Verdict::Agrees,
-            _ => Verdict::Differs,
+            (0, 0) => Agreement::NothingCompared,
+            (_, 0) => Agreement::Agrees,
+            _ => Agreement::Differs,
         };
         self.checked
     }

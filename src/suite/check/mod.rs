@@ -20,13 +20,14 @@ use std::path::Path;
 use fatconf_oracles::{Cuobjdump, Dump, Facts};
 use fatconf_producers::process::ScratchDir;
 pub use result::{
-    Census, Checked, Counts, Difference, FileCensus, Method, Sample, Tally, Topic, Verdict,
-    Workaround,
+    Agreement, Agreement as Verdict, Census, Checked, Counts, Difference, FileCensus, Method,
+    Sample, Tally, Workaround,
 };
 use tempfile::NamedTempFile;
 
 use crate::analyser::{self, Listed, Source};
 use crate::report::Code;
+pub use crate::report::field::Topic;
 use ledger::Ledger;
 use plan::Plan;
 

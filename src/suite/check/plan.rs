@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 use super::walks::{Region, Walk};
 use super::{Options, Sample, carve, sample};
 use crate::analyser::Listed;
+use crate::compare::align;
 use crate::report::Location;
-use crate::suite::oracle::align;
 
 pub struct Plan<'a> {
     roles: HashMap<Key<'a>, Role<'a>>,
@@ -78,16 +78,10 @@ impl<'a> Plan<'a> {
         carve::sort_as_walked(&mut objects);
         let entries_of = |&walk: &&'a Walk| walk.entries.iter().flatten().map(move |it| (walk, it));
         let entries: Vec<_> = walks.iter().flat_map(entries_of).collect();
-        let pairs = align(
-            &entries
-                .iter()
-                .map(|(_, it)| outline(it))
-                .collect::<Vec<_>>(),
-            &(objects
-                .iter()
-                .map(|it| json!({"kind": it.entry.kind, "target": it.entry.target})))
-            .collect::<Vec<_>>(),
-        );
+        let theirs = entries.iter().map(|(_, it)| outline(it).to_string());
+        let ours = (objects.iter())
+            .map(|it| json!({"kind": it.entry.kind, "target": it.entry.target}).to_string());
+        let pairs = align(&Vec::from_iter(theirs), &Vec::from_iter(ours));
 
         let keys = objects.iter().map(|object| key(&object.entry.location));
         self.roles.extend(keys.map(|key| (key, Role::Extra)));

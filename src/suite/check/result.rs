@@ -6,6 +6,7 @@ use std::iter::Sum;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::report::field::Topic;
 use crate::report::{Code, Input, named_enum};
 
 /// How the analyser stands to cuobjdump on one input.
@@ -15,7 +16,7 @@ pub struct Checked {
     /// The file.
     pub input: Input,
     /// The result in a word.
-    pub verdict: Verdict,
+    pub verdict: Agreement,
     /// The facts, counted.
     #[serde(flatten)]
     pub tally: Tally,
@@ -35,7 +36,7 @@ pub struct Checked {
 
 named_enum! {
     /// The result of a check in a word.
-    Verdict {
+    Agreement {
         /// Some facts were compared, and none differed.
         Agrees = "agrees",
         /// At least one fact differed.
@@ -45,34 +46,12 @@ named_enum! {
     }
 }
 
-impl Verdict {
+impl Agreement {
     /// The verdict on several inputs together.
     pub fn of_all(results: &[Checked]) -> Self {
         let any = |verdict: &Self| results.iter().any(|checked| checked.verdict == *verdict);
         let strongest = [Self::Differs, Self::Agrees].into_iter().find(any);
         strongest.unwrap_or(Self::NothingCompared)
-    }
-}
-
-named_enum! {
-    /// What a fact is about.
-    Topic {
-        /// Which entries there are, and their headers.
-        Entries = "entries",
-        /// The targets of entries and of cubins.
-        Targets = "targets",
-        /// The digests of the unpacked payloads.
-        Payloads = "payloads",
-        /// A cubin's ELF header and notes.
-        ElfHeaders = "elf_headers",
-        /// Which kernels and device functions there are, and their linkage.
-        Kernels = "kernels",
-        /// What `-res-usage` prints.
-        Resources = "resources",
-        /// Each parameter, and their number and total size.
-        Parameters = "parameters",
-        /// Limits on threads and registers, clusters and barriers.
-        LaunchBounds = "launch_bounds",
     }
 }
 

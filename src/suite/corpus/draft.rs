@@ -8,20 +8,22 @@ use fatconf_producers::Toolbox;
 use serde_json::{Value, json};
 
 use super::Addition;
+use crate::compare::{Expected, FactSource};
 use crate::report::Kind;
+use crate::report::field::Field;
 use crate::suite::case::{Attached, Class, id_part, is_case_file};
 use crate::suite::recorder::{RECORDED, Recorder};
-use crate::suite::{Error, analyse, field, limits, oracle, sha256, write_whole, yaml};
+use crate::suite::{Error, analyse, limits, oracle, sha256, write_whole, yaml};
 
 /// What a person would check. The recording holds the rest, and the gate compares that anyway.
-const DRAFTED: [&str; 7] = [
-    "objects.kind",
-    "objects.target",
-    "objects.payload_target",
-    "objects.kernels.name",
-    "objects.kernels.parameter_bytes",
-    "objects.kernels.parameter_count",
-    "objects.kernels.parameters",
+const DRAFTED: [Field; 7] = [
+    Field::Kind,
+    Field::Target,
+    Field::PayloadTarget,
+    Field::Name,
+    Field::ParameterBytes,
+    Field::ParameterCount,
+    Field::Parameters,
 ];
 
 /// Writes a case, and the binary beside it, into `folder`. Returns the case's path.
@@ -96,29 +98,25 @@ fn attached_name(id: &str, path: &Path) -> String {
 }
 
 fn expectations(facts: &Facts) -> Value {
-    let mut expect = keep(&oracle::as_report(facts), "");
+    let mut expect = drafted(&oracle::as_report(facts));
     let opaque = [Kind::LtoIr, Kind::TileIr, Kind::Unknown];
     if opaque
         .iter()
-        .any(|kind| field::has(&expect, "objects.kind", kind.name()))
+        .any(|kind| Field::Kind.has(&expect, kind.name()))
     {
         expect["coverage"] = json!({"payloads": "partial"});
     }
     expect
 }
 
-/// The drafted fields of a value that lies at the field `name`.
-fn keep(value: &Value, name: &str) -> Value {
-    let wanted = |name: &str| {
-        (DRAFTED.iter()).any(|own| field::is_within(own, name) || field::is_within(name, own))
-    };
-    match value {
-        Value::Array(items) => items.iter().map(|item| keep(item, name)).collect(),
-        Value::Object(map) => (map.iter())
-            .map(|(key, value)| (key, value, field::join(name, key)))
-            .filter(|(_, value, name)| !value.is_null() && wanted(name))
-            .map(|(key, value, name)| (key.clone(), keep(value, &name)))
-            .collect(),
-        scalar => scalar.clone(),
-    }
+/// The drafted fields of a report, without its nulls.
+fn drafted(report: &Value) -> Value {
+    let is_wanted = |it: Field| (DRAFTED.iter()).any(|own| own.is_within(it) || it.is_within(*own));
+    let mut known = Expected::from_json(FactSource::Cuobjdump, Field::Report, report);
+    known.edit(Field::Report, &mut |_, node| {
+        if let Expected::Map(fields) = node {
+            fields.retain(|it| is_wanted(it.0) && !matches!(it.1, Expected::Fact(_, Value::Null)));
+        }
+    });
+    known.to_json().unwrap_or_else(|| json!({}))
 }

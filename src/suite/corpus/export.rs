@@ -9,7 +9,7 @@ use super::update::{Claim, Update};
 use super::{ChangeKind, Corpus, Store, fixture_file, recording_file};
 use crate::suite::Error;
 use crate::suite::case::Fixture;
-use crate::suite::subject::expected_report;
+use crate::suite::truth::Truth;
 
 const MANIFEST: &str = "manifest.json";
 const EXPECTED: &str = "expected/";
@@ -32,7 +32,7 @@ impl Corpus {
         }
         let mut entries = Vec::new();
         for fixture in self.fixtures().filter(|fixture| fixture.is_stored()) {
-            let expected = expected_report(fixture, &self.stored(fixture)?.facts);
+            let expected = Truth::new(fixture, Some(&self.stored(fixture)?.facts)).to_json();
             update.write(&target, expected_file(fixture), pretty(&expected))?;
             entries.push(self.manifest_entry(fixture)?);
         }

@@ -12,7 +12,7 @@ use crate::suite::case::{Class, Fixture};
 use crate::suite::corpus::Corpus;
 use crate::suite::field::Difference;
 use crate::suite::run::{FixtureResult, Results};
-use crate::suite::subject::Verdict;
+use crate::suite::subject::Grade;
 use crate::suite::{Error, limits, yaml};
 use crate::text::{printable, printable_lines};
 
@@ -50,7 +50,7 @@ struct SubjectData {
 
 #[derive(Serialize)]
 struct ResultData {
-    verdict: Verdict,
+    verdict: Grade,
     compared: usize,
     /// The path, the right value and the subject's, as text: JavaScript would round large numbers.
     differences: Vec<[String; 3]>,

@@ -7,6 +7,8 @@ use serde::Serialize;
 
 use super::Row;
 use crate::analyser::{self, Found, KPARAM_INFO, KPARAM_INFO_V2, Options, Source};
+use crate::compare::Place;
+use crate::report::field::{Field, Topic};
 use crate::report::{Kernel, Kind};
 
 /// Enough for an issue's reader. `-o` keeps the whole file.
@@ -31,8 +33,8 @@ pub struct Record {
     pub text: Option<String>,
 }
 
-/// What a path such as `objects.0.kernels.1.parameters.2.size` points at.
-struct Place {
+/// What a place such as `objects.0.kernels.1.parameters.2.size` points at.
+struct Spot {
     object: usize,
     kernel: Option<usize>,
     in_kernels: bool,
@@ -42,7 +44,7 @@ struct Place {
 
 pub(super) fn records(bytes: &[u8], rows: &[Row]) -> Vec<Record> {
     let differing = rows.iter().filter(|row| row.differs);
-    let places: Vec<_> = differing.filter_map(|row| Place::of(&row.path)).collect();
+    let places: Vec<_> = differing.filter_map(|row| Spot::of(row.place)).collect();
     let (Ok(source), false) = (
         Source::from_bytes("fixture", bytes.to_vec()),
         places.is_empty(),
@@ -69,17 +71,15 @@ pub(super) fn records(bytes: &[u8], rows: &[Row]) -> Vec<Record> {
     records
 }
 
-impl Place {
-    fn of(path: &str) -> Option<Self> {
-        let parts: Vec<_> = path.strip_prefix("objects")?.split('.').skip(1).collect();
-        let part = |at: usize| parts.get(at).copied().unwrap_or_default();
-        let in_kernels = part(1) == "kernels";
-        Some(Self {
-            object: part(0).parse().unwrap_or(0),
-            in_kernels,
-            kernel: part(2).parse().ok().filter(|_| in_kernels),
-            parameter: part(4).parse().ok(),
-            in_parameters: part(3).is_empty() || part(3).starts_with("parameter"),
+impl Spot {
+    fn of(place: Place) -> Option<Self> {
+        let field = place.field;
+        field.is_within(Field::Objects).then(|| Self {
+            object: place.position_in(Field::Objects).unwrap_or(0),
+            in_kernels: field.is_within(Field::Kernels),
+            kernel: place.position_in(Field::Kernels),
+            parameter: place.position_in(Field::Parameters).map(|at| at as u32),
+            in_parameters: field == Field::Kernels || field.row().topic == Topic::Parameters,
         })
     }
 

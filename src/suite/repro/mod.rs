@@ -17,9 +17,9 @@ pub use rows::Row;
 
 use super::case::{Case, Class, Expected, Fixture, Made};
 use super::corpus::Corpus;
-use super::judge::{self, Check, Failure};
+use super::judge::{self, Failure};
 use super::recorder::{self, Recorder};
-use super::subject::{Reference, Score, Subject, Support, Verdict};
+use super::subject::{Grade, Reference, Score, Subject, Support};
 use super::{Error, analyse, controls, sha256};
 
 /// The version of a reproduction's JSON. Fields are added without changing it.
@@ -77,7 +77,7 @@ pub struct Reproduced {
     /// Whether there is no difference.
     pub agrees: bool,
     /// How the subject did, unless a producer refused.
-    pub result: Option<Verdict>,
+    pub result: Option<Grade>,
     /// What is wrong, beyond the rows that differ.
     pub problems: Vec<String>,
     /// Refusals, and other things worth knowing that are no fault.
@@ -156,7 +156,7 @@ impl<'a> Repro<'a> {
                 reproduced.problems.push(problem);
             }
             (Made::Bytes(bytes), _) if !self.support.takes(bytes) => {
-                reproduced.result = Some(Verdict::Unsupported);
+                reproduced.result = Some(Grade::Unsupported);
                 reproduced
                     .problems
                     .push("nothing was compared: its format is not a declared input".into());
@@ -181,16 +181,14 @@ impl<'a> Repro<'a> {
     ) -> Result<(), Error> {
         let reply = self.subject.ask(bytes, &fixture.file_name())?;
         let reference = Reference::new(fixture, Some(facts));
-        let score = reference.score(&reply, &self.support);
-        let mut table = rows::Table::new(fixture, facts, &reference, &reply, &self.support);
-        table.mark(&score.differences);
-        if self.is_analyser() && score.verdict != Verdict::Crash {
-            for failure in judge::bytes(fixture, bytes, facts) {
-                if failure.differences.is_empty() || failure.check == Check::Loads {
-                    into.problems.push(failure.summary());
-                } else {
-                    table.mark(&failure.differences);
-                }
+        let graded = reference.grade(&reply, &self.support);
+        let score = graded.score;
+        let mut table = rows::Table::new(&reference, &reply, &self.support);
+        table.mark(&graded.mismatches);
+        if self.is_analyser() && score.verdict != Grade::Crash {
+            for failure in judge::against(fixture, bytes, &reference) {
+                table.mark(&failure.mismatches);
+                (into.problems).extend(failure.mismatches.is_empty().then(|| failure.summary()));
             }
         }
         into.rows = table.finish();
@@ -239,14 +237,15 @@ impl Reproduced {
         self.result = Some(score.verdict);
         let words = score.note.as_deref().unwrap_or_default();
         match score.verdict {
-            Verdict::Crash | Verdict::Timeout => {
+            Grade::Crash | Grade::Timeout => {
                 self.problems.push(format!("the subject failed: {words}"))
             }
-            Verdict::Refused if !is_analyser => {
+            Grade::Refused if !is_analyser => {
                 self.problems.push(format!("the subject refuses: {words}"))
             }
-            Verdict::Unsupported => self.problems.push(words.to_owned()),
-            Verdict::Pass if score.note.is_some() => {
+            Grade::Unsupported if is_analyser => self.notes.push(words.to_owned()),
+            Grade::Unsupported => self.problems.push(words.to_owned()),
+            Grade::Pass if score.note.is_some() => {
                 self.notes.push(format!("the subject refuses: {words}"))
             }
             _ => {}

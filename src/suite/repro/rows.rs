@@ -1,13 +1,13 @@
 //! The facts of one fixture, as each of the three sources has them.
 
-use fatconf_oracles::Facts;
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use crate::suite::case::{Class, Fixture};
-use crate::suite::field::{self, Difference};
-use crate::suite::subject::{Fact, Reference, Reply, Standing, Support};
+use crate::compare::{FactSource, Finding, Mismatch, Order, Place, Standing, walk};
+use crate::report::field::Role;
+use crate::suite::case::Class;
+use crate::suite::subject::{Reference, Reply, Support};
 
 /// One fact. A source that says nothing about it has no key in the JSON.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -26,115 +26,109 @@ pub struct Row {
     /// What the subject says.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub subject: Option<Value>,
+    #[serde(skip)]
+    pub(crate) place: Place,
 }
 
-pub(super) struct Table {
-    rows: IndexMap<String, Row>,
-    expect: Value,
-    from_oracle: Value,
-}
+#[derive(Default)]
+pub(super) struct Table(IndexMap<Place, Row>);
 
 impl Table {
-    pub fn new(
-        fixture: &Fixture,
-        facts: &Facts,
-        reference: &Reference,
-        reply: &Reply,
-        support: &Support,
-    ) -> Self {
-        let mut table = Self {
-            rows: IndexMap::new(),
-            expect: fixture.expect().cloned().unwrap_or_else(|| json!({})),
-            from_oracle: crate::suite::oracle::as_report(facts),
-        };
-        // The case is a subset of a report too, so it can stand in for one, and be held to the oracle.
-        let of_case = reference.sides(&table.expect, &Support::default());
-        let (sides, answered) = match reply {
-            Reply::Report(report) => (&reference.sides(report, support), true),
+    pub fn new(reference: &Reference, reply: &Reply, support: &Support) -> Self {
+        let (mut table, truth) = (Self::default(), &reference.0);
+        // The case is a subset of a report too, so it can stand in for one, and be held to oracles.
+        let of_case = reference.scope(&truth.declared, &Support::default());
+        let (scope, has_answered) = match reply {
+            Reply::Report(report) => (&reference.scope(report, support), true),
             _ => (&of_case, false),
         };
-        for fact in sides.declared.iter().chain(&sides.claims) {
-            table.enter(fact, answered).declared = Some(fact.values.expected.clone());
+        let (declared, oracles) = scope.sources.split_at(1);
+        let facts = |tree| walk(tree, &scope.report, Order::Free);
+        let claims = walk(&scope.claims, &scope.report, Order::Fixed).into_iter();
+        let claims = claims.filter(|it| it.field().row().role == Role::Claim);
+        let findings =
+            (declared.iter().flat_map(facts).chain(claims)).chain(oracles.iter().flat_map(facts));
+        for finding in findings {
+            if !matches!(
+                finding.standing,
+                Standing::NotCompared | Standing::Listed { .. }
+            ) {
+                let is_given = has_answered && !finding.is_unanswered();
+                let mismatch = finding.to_mismatch();
+                table.enter(&mismatch).subject = is_given.then(|| mismatch.found.clone());
+            }
         }
-        for fact in &sides.oracle {
-            table.enter(fact, answered).cuobjdump = Some(fact.values.expected.clone());
-        }
-        if fixture.class == Class::Valid {
-            (of_case
-                .oracle
-                .iter()
-                .filter(|fact| fact.standing == Standing::Differs))
-            .for_each(|fact| table.mark_case_against_oracle(&fact.values));
+        let oracles = of_case.sources[1..]
+            .iter()
+            .filter(|_| truth.class == Class::Valid);
+        let findings = oracles.flat_map(|oracle| walk(oracle, &of_case.report, Order::Free));
+        for finding in findings.filter(|it| it.is_wrong() && !truth.excuses(it)) {
+            let mismatch = Finding::to_mismatch(finding);
+            let row = table.enter(&mismatch);
+            (row.differs, row.declared) = (true, Some(mismatch.found));
         }
         table
     }
 
-    fn row(&mut self, path: &str) -> &mut Row {
-        self.rows.entry(path.to_owned()).or_insert_with(|| Row {
-            path: path.to_owned(),
-            ..Row::default()
-        })
-    }
-
-    fn enter(&mut self, fact: &Fact, answered: bool) -> &mut Row {
-        let row = self.row(&fact.values.path);
-        if answered && fact.standing != Standing::LeftOut {
-            row.subject = Some(fact.values.found.clone());
-        }
+    /// The row of a place, with the expected value in its source's column.
+    fn enter(&mut self, mismatch: &Mismatch) -> &mut Row {
+        let row = (self.0.entry(mismatch.place)).or_insert_with(|| Row::at(mismatch.place));
+        let column = match mismatch.source {
+            Some(FactSource::Cuobjdump) => &mut row.cuobjdump,
+            Some(FactSource::Case | FactSource::Analyser) | None => &mut row.declared,
+        };
+        column.get_or_insert_with(|| mismatch.expected.clone());
         row
     }
 
-    fn mark_case_against_oracle(&mut self, difference: &Difference) {
-        let row = self.row(&difference.path);
-        row.differs = true;
-        row.declared = Some(difference.found.clone());
-        row.cuobjdump = Some(difference.expected.clone());
-    }
-
     /// Marks the subject's mistakes, and adds rows for those in fields that others are not scored on.
-    pub fn mark(&mut self, differences: &[Difference]) {
-        for Difference { path, found, .. } in differences {
-            let row = self.rows.entry(path.clone()).or_insert_with(|| Row {
-                path: path.clone(),
-                subject: Some(found.clone()),
-                ..Row::default()
-            });
+    pub fn mark(&mut self, mismatches: &[Mismatch]) {
+        for mismatch in mismatches {
+            let is_new = !self.0.contains_key(&mismatch.place);
+            let row = self.enter(mismatch);
             row.differs = true;
-            let at = |source| field::lookup(source, path).cloned();
-            if row.declared.is_none() && row.cuobjdump.is_none() {
-                row.declared = at(&self.expect);
-            }
-            if row.cuobjdump.is_none() && found.is_array() {
-                row.cuobjdump = at(&self.from_oracle);
+            if is_new {
+                row.subject = Some(mismatch.found.clone());
             }
         }
     }
 
     pub fn finish(self) -> Vec<Row> {
-        let mut rows: Vec<_> = self.rows.into_values().flat_map(Row::split).collect();
+        let mut rows: Vec<_> = self.0.into_values().flat_map(Row::split).collect();
         rows.sort_by_key(|row| !row.differs);
         rows
     }
 }
 
 impl Row {
+    fn at(place: Place) -> Self {
+        Self {
+            path: place.to_string(),
+            place,
+            ..Self::default()
+        }
+    }
+
     /// A missing or extra item as one row for each of its values, since a whole map fits no cell.
     fn split(self) -> Vec<Self> {
         let sides = [&self.declared, &self.cuobjdump, &self.subject];
         let maps = sides.into_iter().flatten().filter_map(Value::as_object);
         let known = maps.flatten().filter(|(_, value)| !value.is_null());
-        let keys: IndexSet<_> = known.map(|(key, _)| key).collect();
+        let keys: IndexSet<_> = known
+            .filter_map(|(key, _)| self.place.field.child(key))
+            .collect();
         if keys.is_empty() || !self.differs {
             return vec![self];
         }
-        let rows = keys.into_iter().map(|key| {
-            let [declared, cuobjdump, subject] = sides.map(|side| side.as_ref()?.get(key).cloned());
+        let rows = keys.into_iter().map(|field| {
+            let [declared, cuobjdump, subject] =
+                sides.map(|side| side.as_ref()?.get(field.key()).cloned());
             Self {
-                path: field::join(&self.path, key),
                 differs: true,
                 declared,
                 cuobjdump,
                 subject,
+                ..Self::at(self.place.at(field))
             }
         });
         rows.flat_map(Self::split).collect()

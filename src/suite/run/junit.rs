@@ -1,7 +1,7 @@
 //! Results as JUnit XML.
 
 use super::{FixtureResult, Results};
-use crate::suite::subject::Verdict;
+use crate::suite::subject::Grade;
 use crate::text::printable_lines;
 
 struct TestCase<'a> {
@@ -79,9 +79,9 @@ fn test_cases(results: &Results) -> Vec<TestCase<'_>> {
 fn mark(result: &FixtureResult) -> Option<Mark> {
     let score = &result.score;
     let element = match score.verdict {
-        Verdict::Pass => return None,
+        Grade::Pass => return None,
         _ if !result.is_new_failure() => Element::Skipped,
-        Verdict::Crash | Verdict::Timeout => Element::Error,
+        Grade::Crash | Grade::Timeout => Element::Error,
         _ => Element::Failure,
     };
     let message = match &result.known_failure {

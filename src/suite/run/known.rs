@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::FixtureResult;
 use crate::suite::corpus::Corpus;
 use crate::suite::shape::Shape;
-use crate::suite::subject::Verdict;
+use crate::suite::subject::Grade;
 use crate::suite::yaml::{self, Document, Mistake, Node};
 use crate::suite::{Error, write_whole};
 
@@ -39,7 +39,7 @@ struct File {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 struct Entry {
-    result: Verdict,
+    result: Grade,
     reason: String,
 }
 
@@ -121,7 +121,7 @@ fn check_entry(id: &Node, entry: &Node) -> Result<(), Mistake> {
             .unwrap_or_default()
             .trim()
     };
-    let mut failures = Verdict::ALL.iter().filter(|verdict| verdict.is_failure());
+    let mut failures = Grade::ALL.iter().filter(|verdict| verdict.is_failure());
     if !failures.any(|verdict| verdict.name() == text("result")) {
         Err(id.mistake("an entry needs a `result` that is a failure, such as `wrong`"))
     } else if text("reason").is_empty() {

@@ -2,6 +2,7 @@
 
 mod junit;
 mod known;
+mod totals;
 
 use std::collections::BTreeMap;
 
@@ -9,11 +10,12 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 pub use known::KnownFailures;
+pub use totals::{FactCounts, NextLevel, Obstacle};
 
 use super::Error;
 use super::case::{Class, Fixture};
 use super::corpus::{Corpus, Filter};
-use super::subject::{Reference, Score, Subject, Support, Verdict};
+use super::subject::{FieldCounts, Grade, Graded, Level, Reference, Score, Subject, Support};
 
 /// The version of the results' JSON. Fields are added without changing it.
 pub const SCHEMA_VERSION: u32 = 1;
@@ -44,12 +46,27 @@ pub struct Results {
     pub fatconf: String,
     /// The subject's command. Null for the built-in analyser.
     pub subject: Option<String>,
+    /// The highest level that it earned on the fixtures that were run.
+    #[serde(default)]
+    pub level: Option<Level>,
+    /// How much of what is known it was compared on.
+    #[serde(default)]
+    pub facts: FactCounts,
+    /// What keeps it from a higher level, unless it has the highest.
+    #[serde(default)]
+    pub next_level: Option<NextLevel>,
     /// What the subject declared.
     pub support: Support,
     /// Whether something was compared, every failure is known, and no known failure is stale.
     pub passed: bool,
     /// The number of fixtures with each result, known failures included.
     pub summary: Summary,
+    /// The same for each class of fixture.
+    #[serde(default)]
+    pub classes: BTreeMap<Class, Summary>,
+    /// `facts` for each field, by its dotted path.
+    #[serde(default)]
+    pub fields: BTreeMap<String, FieldCounts>,
     /// Entries of the list of known failures that no longer hold, with the reason, by id.
     pub stale_known_failures: BTreeMap<String, String>,
     /// Each fixture, in the corpus's order.
@@ -84,14 +101,14 @@ impl FixtureResult {
     }
 }
 
-/// The number of fixtures with each result. In JSON, a map with all of [`Verdict::ALL`] as keys.
+/// The number of fixtures with each result. In JSON, a map with all of [`Grade::ALL`] as keys.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Summary(BTreeMap<Verdict, usize>);
+pub struct Summary(BTreeMap<Grade, usize>);
 
 impl Summary {
     /// Counts some results.
     pub fn of<'a>(results: impl IntoIterator<Item = &'a FixtureResult>) -> Self {
-        let mut counts: BTreeMap<_, _> = Verdict::ALL.iter().map(|&v| (v, 0)).collect();
+        let mut counts: BTreeMap<_, _> = Grade::ALL.iter().map(|&v| (v, 0)).collect();
         for result in results {
             *counts.entry(result.score.verdict).or_default() += 1;
         }
@@ -99,7 +116,7 @@ impl Summary {
     }
 
     /// The number of fixtures with this result.
-    pub fn count(&self, verdict: Verdict) -> usize {
+    pub fn count(&self, verdict: Grade) -> usize {
         self.0.get(&verdict).copied().unwrap_or(0)
     }
 }
@@ -130,38 +147,53 @@ impl Run {
             .par_iter()
             .with_max_len(1)
             .map(|f| self.one(corpus, f));
-        let fixtures: Vec<_> = pool.install(|| each.collect::<Result<_, _>>())?;
+        let (fixtures, graded): (Vec<_>, Vec<_>) =
+            pool.install(|| each.collect::<Result<_, _>>())?;
+        let of_class = |&class| {
+            (
+                class,
+                Summary::of(fixtures.iter().filter(|it| it.class == class)),
+            )
+        };
         let mut results = Results {
             schema: SCHEMA_VERSION,
             fatconf: env!("CARGO_PKG_VERSION").to_owned(),
             subject: self.subject.command_line().map(str::to_owned),
             support: self.support.clone(),
+            level: None,
+            facts: FactCounts::default(),
+            next_level: None,
             passed: false,
             summary: Summary::of(&fixtures),
+            classes: Class::ALL.iter().map(of_class).collect(),
+            fields: BTreeMap::new(),
             stale_known_failures: BTreeMap::new(),
             fixtures,
         };
+        results.add_up(&graded);
         results.allow(&self.known_failures, corpus);
         Ok(results)
     }
 
-    fn one(&self, corpus: &Corpus, fixture: &Fixture) -> Result<FixtureResult, Error> {
+    fn one(&self, corpus: &Corpus, fixture: &Fixture) -> Result<(FixtureResult, Graded), Error> {
         let stored = corpus.stored(fixture)?;
-        let score = if self.support.takes(&stored.bytes) {
-            let reply = self.subject.ask(&stored.bytes, &fixture.file_name())?;
-            Reference::new(fixture, Some(&stored.facts)).score(&reply, &self.support)
+        let graded = if self.support.takes(&stored.bytes) {
+            let reference = Reference::new(fixture, Some(&stored.facts));
+            let grade = |reply| reference.grade(&reply, &self.support);
+            (self.subject).ask_then(&stored.bytes, &fixture.file_name(), grade)?
         } else {
-            Score::plain(Verdict::Unsupported, "its format is not a declared input")
+            Score::plain(Grade::Unsupported, "its format is not a declared input").into()
         };
-        Ok(FixtureResult {
+        let result = FixtureResult {
             id: fixture.id.clone(),
             case: fixture.case.clone(),
             class: fixture.class,
             tags: fixture.tags.clone(),
-            score,
+            score: graded.score.clone(),
             known_failure: None,
             repeat: self.repeat(corpus, fixture),
-        })
+        };
+        Ok((result, graded))
     }
 
     fn repeat(&self, corpus: &Corpus, fixture: &Fixture) -> String {
@@ -187,7 +219,7 @@ impl Results {
 
     /// False if every fixture was unsupported, or none was selected.
     pub fn compared_anything(&self) -> bool {
-        self.summary.count(Verdict::Unsupported) < self.fixtures.len()
+        self.summary.count(Grade::Unsupported) < self.fixtures.len()
     }
 
     /// The counts for each tag. A fixture counts under each of its tags.

@@ -17,12 +17,9 @@
 //! in its process group is killed. [`Reference`] says how a reply is scored, and [`Support`] how a
 //! subject declares what it reads.
 
-mod claims;
-mod merge;
 mod reference;
 mod score;
 mod support;
-mod walk;
 
 use std::panic;
 use std::path::Path;
@@ -32,11 +29,12 @@ use std::time::Duration;
 use fatconf_producers::process::{self, Ending, Finished, Limits};
 use serde_json::{Value, json};
 
-pub(crate) use merge::expected_report;
 pub use reference::Reference;
-pub use score::{Score, Verdict};
+pub use score::{FieldCounts, Grade, Grade as Verdict, Score};
+pub(crate) use score::{Graded, Shortfall};
 pub use support::Support;
-pub(crate) use walk::{Fact, Standing};
+
+pub use crate::report::field::Level;
 
 use super::files::ScratchFile;
 use super::{Error, analyse, limits, quote};
@@ -119,12 +117,21 @@ impl Subject {
     /// Has the subject read some bytes, in a file of this name. It is an error if the command
     /// cannot be started at all.
     pub fn ask(&self, bytes: &[u8], file_name: &str) -> Result<Reply, Error> {
-        match self.command {
-            Some(_) => self
-                .run(bytes, file_name)
-                .map(|finished| Reply::of(&finished)),
-            None => Ok(ask_analyser(bytes, file_name)),
+        self.ask_then(bytes, file_name, |reply| reply)
+    }
+
+    /// Like [`Self::ask`], for callers that run several subjects at once.
+    pub(crate) fn ask_then<T>(
+        &self,
+        bytes: &[u8],
+        file_name: &str,
+        take: impl FnOnce(Reply) -> T,
+    ) -> Result<T, Error> {
+        if self.command.is_none() {
+            return Ok(take(ask_analyser(bytes, file_name)));
         }
+        let finished = self.run(bytes, file_name)?;
+        Ok(take(Reply::of(&finished)))
     }
 
     /// Runs the command on some bytes, whatever it prints.
@@ -151,9 +158,18 @@ impl Subject {
         file_name: &str,
         support: &Support,
     ) -> Result<Score, Error> {
+        Ok(self.against_analyser(bytes, file_name, support)?.score)
+    }
+
+    pub(crate) fn against_analyser(
+        &self,
+        bytes: &[u8],
+        file_name: &str,
+        support: &Support,
+    ) -> Result<Graded, Error> {
         let report = analyse(file_name, bytes).map_err(|e| Error::Invalid(e.to_string()))?;
         let reply = self.ask(bytes, file_name)?;
-        Ok(Reference::of_report(&report).score(&reply, support))
+        Ok(Reference::of_report(&report).grade(&reply, support))
     }
 }
 

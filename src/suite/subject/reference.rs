@@ -1,238 +1,142 @@
 //! What a subject's reply is scored against.
 
-use std::collections::HashSet;
+use std::borrow::Cow;
 
 use fatconf_oracles::Facts;
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use super::claims::Truth;
-use super::walk::{Fact, Standing, Walk};
-use super::{Reply, Score, Support, Verdict};
-use crate::report::{Code, Report};
+use super::score::Graded;
+use super::{Grade, Reply, Score, Support};
+use crate::compare::{Expected, Order, Reason, walk};
+use crate::report::Report;
+use crate::report::field::{Field, Role};
 use crate::suite::case::{Class, Fixture};
-use crate::suite::field;
-use crate::suite::oracle::{self, Outcome};
+use crate::suite::truth::Truth;
 
-/// What is known of an input: a case's expectations together with the oracle's facts.
+/// What is known of an input: a case's expectations together with the oracles' facts.
 ///
 /// A **valid** fixture is scored on facts, and on `complete` or `partial`:
 ///
 /// - A field that the subject leaves out is unsupported, unless it declared the field. So is a
-///   null in place of a known fact, unless the subject says `complete`. If it reports nothing that
-///   can be compared, as with `{}`, the fixture is unsupported.
+///   null in place of a known fact, unless the subject says `complete`. A claim of coverage is no
+///   fact, so a report with nothing else is unsupported too.
 /// - A list that it reports must have every item. Kernels and functions pair by name and
 ///   parameters by ordinal, in any order. Objects are in file order.
 /// - Limitation codes, messages, demangled names and load predictions are never scored.
 /// - Where the analyser is partial only because of its own limits, as with LTO-IR, the subject may
-///   say either word, and what the case leaves null is not scored. A target conflict is a fact of
+///   say either word, and need not give what the case leaves null. A target conflict is a fact of
 ///   the input, so `complete` conceals it.
 ///
 /// A **damaged** fixture passes with a refusal or with `partial`, and `complete` conceals. What a
 /// reader salvages is not scored. An **unspecified** one passes with a refusal or any report that
-/// has `objects` or `coverage`.
+/// has `objects` or `coverage`, unless it says `complete` and has nothing from a part that the case
+/// declares unread.
 #[derive(Clone, Debug)]
-pub struct Reference {
-    class: Class,
-    expect: Value,
-    facts: Option<Facts>,
-    /// Fields on which the oracle is known to be wrong.
-    excused: Vec<String>,
-    /// Why the analyser's report is partial, if it is.
-    codes: Vec<Code>,
-}
+pub struct Reference(pub(crate) Truth);
 
-/// A report, narrowed to what its subject answers for, against each source of truth.
-pub(crate) struct Sides {
-    pub report: Value,
-    pub declared: Vec<Fact>,
-    pub oracle: Vec<Fact>,
-    pub claims: Vec<Fact>,
+/// A report and its sources of truth, without what its subject need not give.
+pub(crate) struct Scope<'a> {
+    pub report: Cow<'a, Value>,
+    /// The declared facts, and then each oracle's.
+    pub sources: Vec<Expected>,
+    pub merged: Expected,
+    pub claims: Expected,
 }
 
 impl Reference {
     /// The reference for a fixture, with the oracle's facts if there are any.
     pub fn new(fixture: &Fixture, facts: Option<&Facts>) -> Self {
-        let expect = fixture.expect().cloned().unwrap_or_else(|| json!({}));
-        let mut codes = fixture.codes();
-        if field::has(&expect, "objects.target_consistency", "conflict") {
-            codes.push(Code::TargetConflict);
-        }
-        if codes.is_empty() && fixture.declares_partial() {
-            // The case does not say why, so the subject gets the benefit of the doubt.
-            codes.push(Code::OpaquePayload);
-        }
-        Self {
-            class: fixture.class,
-            expect,
-            facts: facts.cloned(),
-            excused: fixture
-                .oracle_differs
-                .iter()
-                .map(|e| e.field.clone())
-                .collect(),
-            codes,
-        }
+        Self(Truth::new(fixture, facts))
     }
 
     /// A reference that takes the analyser's report for the truth, for an input with no case.
     pub fn of_report(report: &Report) -> Self {
-        let codes: Vec<_> = report.all_limitations().map(|l| l.code).collect();
-        let damaged = codes.iter().copied().any(is_damage);
-        Self {
-            class: if damaged {
-                Class::Damaged
-            } else {
-                Class::Valid
-            },
-            expect: json!(report),
-            facts: None,
-            excused: Vec::new(),
-            codes,
-        }
+        Self(Truth::of_report(report))
     }
 
     /// Scores one reply.
     pub fn score(&self, reply: &Reply, support: &Support) -> Score {
-        match reply {
-            Reply::Report(report) => self.score_report(report, support),
-            Reply::Refused(words) if self.class == Class::Valid => {
-                Score::plain(Verdict::Refused, words)
-            }
-            Reply::Refused(words) => Score::plain(Verdict::Pass, words),
-            Reply::Crashed(how) => Score::plain(Verdict::Crash, how),
-            Reply::TimedOut(time) => Score::plain(
-                Verdict::Timeout,
-                format!("no answer in {} s", time.as_secs_f64()),
-            ),
-        }
+        self.grade(reply, support).score
     }
 
-    fn score_report(&self, report: &Value, support: &Support) -> Score {
-        let says_something = ["objects", "coverage"]
-            .iter()
-            .any(|key| report.get(key).is_some());
-        match self.class {
-            Class::Valid => {
-                let sides = self.sides(report, support);
-                let facts = [distinct(sides.declared, sides.oracle), sides.claims].concat();
-                Score::tally(&sides.report, facts, support)
+    pub(crate) fn grade(&self, reply: &Reply, support: &Support) -> Graded {
+        let is_valid = self.0.class == Class::Valid;
+        let (report, failure) = match reply {
+            Reply::Report(report) => (report, None),
+            Reply::Refused(words) if is_valid => {
+                (&Value::Null, Some((Grade::Refused, words.clone())))
             }
-            Class::Damaged => Score::tally(report, self.truth(&self.expect).check(report), support),
-            Class::Unspecified if says_something => Score::plain(Verdict::Pass, ""),
-            Class::Unspecified => Score::plain(Verdict::Unsupported, "the report is empty"),
+            Reply::Refused(words) => (&Value::Null, Some((Grade::Pass, words.clone()))),
+            Reply::Crashed(how) => (&Value::Null, Some((Grade::Crash, how.clone()))),
+            Reply::TimedOut(time) => {
+                let words = format!("no answer in {} s", time.as_secs_f64());
+                (&Value::Null, Some((Grade::Timeout, words)))
+            }
+        };
+        let mut scope = self.scope(report, support);
+        let mut graded = Graded::new(is_valid.then_some(&mut scope.merged));
+        if let Some((grade, words)) = failure {
+            return graded.without_report(grade, words, self.0.class);
         }
+        let facts = is_valid.then(|| walk(&scope.merged, &scope.report, Order::Free));
+        let claims = walk(&scope.claims, &scope.report, Order::Fixed).into_iter();
+        let claims = claims.filter(|it| it.field().row().role == Role::Claim);
+        graded.add(facts.into_iter().flatten().chain(claims), &self.0, support);
+        graded.finish(self.0.class, report)
     }
 
-    pub(crate) fn sides(&self, report: &Value, support: &Support) -> Sides {
-        let (expect, report) = self.in_scope(report, support);
-        let nulls_are_open = self.codes.iter().any(|code| code.can_touch_kernels());
-        Sides {
-            declared: Walk::facts(&expect, &report, nulls_are_open),
-            oracle: self.oracle_facts(&expect, &report, support),
-            claims: match self.class {
-                Class::Unspecified => Vec::new(),
-                _ => self.truth(&expect).check(&report),
-            },
+    pub(crate) fn scope<'a>(&self, report: &'a Value, support: &Support) -> Scope<'a> {
+        let declared_only = support.declared_only || Field::Search.has(report, "declared");
+        let is_owed = |object: &Value| {
+            support.lists(object["kind"].as_str())
+                && !(declared_only && object["location"]["declared"] == false)
+        };
+        let mut report = Cow::Borrowed(report);
+        if report["objects"]
+            .as_array()
+            .is_some_and(|all| !all.iter().all(is_owed))
+            && let Value::Array(objects) = &mut report.to_mut()["objects"]
+        {
+            objects.retain(is_owed);
+        }
+        let mut sources = self.0.for_readers(&report);
+        let mut merged = sources[0].clone();
+        (sources[1..].iter()).for_each(|oracle| merged.merge(Field::Report, oracle));
+        if declared_only || !support.kinds.is_empty() {
+            let known = merged.get(Field::Objects).and_then(Expected::to_json);
+            let objects = known
+                .as_ref()
+                .and_then(Value::as_array)
+                .into_iter()
+                .flatten();
+            let owed: Option<Vec<_>> = objects
+                .map(|it| (support.kinds.is_empty() || it["kind"].is_string()).then(|| is_owed(it)))
+                .collect();
+            (sources.iter_mut().chain([&mut merged])).for_each(|it| narrow(it, owed.as_deref()));
+        }
+        let facts_only = |tree: Expected| tree.without(|field| field.row().role != Role::Fact);
+        Scope {
+            claims: (self.0).claims(&sources[0].to_json().unwrap_or_default(), &report),
+            sources: sources.into_iter().map(facts_only).collect(),
+            merged: facts_only(merged),
             report,
         }
     }
+}
 
-    fn truth<'a>(&'a self, expect: &'a Value) -> Truth<'a> {
-        Truth {
-            damaged: self.class == Class::Damaged,
-            codes: &self.codes,
-            expect,
-        }
-    }
-
-    /// The expectations and the report, less the objects that the subject need not list.
-    fn in_scope(&self, report: &Value, support: &Support) -> (Value, Value) {
-        let declared_only = support.declared_only || report["coverage"]["search"] == "declared";
-        let owed = |object: &Value| {
-            support.lists(object["kind"].as_str()) && !(declared_only && is_hidden(object))
-        };
-        let (mut expect, mut report) = (self.expect.clone(), report.clone());
-        for side in [&mut expect, &mut report] {
-            if let Some(Value::Array(objects)) = side.get_mut("objects") {
-                objects.retain(owed);
+/// Keeps the objects that are owed. Without every kind it is not known which, so none is kept.
+fn narrow(tree: &mut Expected, owed: Option<&[bool]>) {
+    tree.edit(
+        Field::Report,
+        &mut |field, node| match (field, &mut *node, owed) {
+            (Field::Objects, Expected::List { items, .. }, Some(owed)) => {
+                let mut owed = owed.iter();
+                items.retain(|_| owed.next() != Some(&false));
             }
-        }
-        // A list that does not give every kind cannot be narrowed. The oracle's still can.
-        let mut objects = self.expect["objects"].as_array().into_iter().flatten();
-        if !support.kinds.is_empty() && objects.any(|object| object.get("kind").is_none()) {
-            field::remove(&mut expect, "objects");
-        }
-        (expect, report)
-    }
-
-    fn oracle_facts(&self, expect: &Value, report: &Value, support: &Support) -> Vec<Fact> {
-        let Some(mut facts) = self.facts.clone() else {
-            return Vec::new();
-        };
-        (facts.entries).retain(|entry| support.lists(json!(entry.kind).as_str()));
-        let findings = oracle::compare(&facts, &located(report, expect)).findings;
-        let is_excused = |name: String| self.excused.iter().any(|e| field::is_within(&name, e));
-        let facts = findings
-            .iter()
-            .filter(|f| !is_excused(f.field()))
-            .filter_map(|finding| {
-                let standing = match finding.outcome {
-                    Outcome::Agrees => Standing::Agrees,
-                    Outcome::Differs => Standing::Differs,
-                    Outcome::LeftOut => Standing::LeftOut,
-                    Outcome::NotCompared(_) => return None,
-                };
-                let values = finding.into();
-                Some(Fact { values, standing })
-            });
-        facts.collect()
-    }
-}
-
-/// The facts of both sources, without those of the oracle's that only repeat a declared one.
-fn distinct(declared: Vec<Fact>, mut oracle: Vec<Fact>) -> Vec<Fact> {
-    let known: HashSet<_> = declared
-        .iter()
-        .map(|f| (f.values.path.as_str(), f.standing))
-        .collect();
-    oracle.retain(|fact| {
-        let path = fact.values.path.as_str();
-        let mut outwards = std::iter::successors(Some(path), |path| Some(path.rsplit_once('.')?.0));
-        !outwards.any(|path| known.contains(&(path, fact.standing)))
-    });
-    [declared, oracle].concat()
-}
-
-/// Whether the code says that something is broken, and not only that the analyser cannot read it.
-fn is_damage(code: Code) -> bool {
-    use Code::*;
-    !matches!(
-        code,
-        TargetConflict
-            | OpaquePayload
-            | Obfuscated
-            | UndeterminedOffset
-            | LimitExceeded
-            | UnknownDirective
-    )
-}
-
-fn is_hidden(object: &Value) -> bool {
-    object["location"]["declared"] == false
-}
-
-/// The report with the case's word on where its objects lie, which decides whether cuobjdump sees
-/// each, and in what order. A subject need not report locations.
-fn located(report: &Value, expect: &Value) -> Value {
-    let mut report = report.clone();
-    let objects = report.get_mut("objects").and_then(Value::as_array_mut);
-    let expected = expect["objects"].as_array().into_iter().flatten();
-    for (object, expected) in objects.into_iter().flatten().zip(expected) {
-        if is_hidden(expected) {
-            *object = json!({"location": {"declared": false}});
-        } else if let Some(section) = field::lookup(expected, "location.section") {
-            field::insert(object, "location.section", section.clone());
-        }
-    }
-    report
+            (Field::Objects, Expected::List { .. }, None) => {
+                *node = Expected::Silent(Reason::NotPrinted)
+            }
+            _ => {}
+        },
+    );
 }

@@ -1,10 +1,13 @@
 //! What a subject says it can read.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 
 use crate::analyser::Source;
+use crate::report::field::{Field, Level};
 use crate::report::{Format, Kind};
-use crate::suite::{Error, REPORT_SHAPE, field};
+use crate::suite::{Error, REPORT_SHAPE};
 
 /// The inputs and fields that a subject supports. An empty list declares nothing, and so restricts
 /// nothing.
@@ -22,6 +25,9 @@ pub struct Support {
     /// It looks in fatbinary sections only, so need not list hidden objects. A report can also say
     /// this itself, with `coverage.search: declared`.
     pub declared_only: bool,
+    /// A level whose fields, and those of the levels below it, count as listed in `fields`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub level: Option<Level>,
 }
 
 impl Support {
@@ -45,6 +51,7 @@ impl Support {
         ];
         (lists.into_iter().filter(|(_, names)| !names.is_empty()))
             .map(|(flag, names)| format!("{flag} {}", names.join(",")))
+            .chain(self.level.map(|level| format!("--level {level}")))
             .chain(self.declared_only.then(|| "--declared".to_owned()))
     }
 
@@ -59,13 +66,20 @@ impl Support {
         self.kinds.is_empty() || kind.is_none_or(|kind| self.kinds.iter().any(|k| k.name() == kind))
     }
 
-    /// Whether the field was declared, lies in one that was, or is a list or map that holds one.
-    pub(super) fn promises(&self, name: &str) -> bool {
-        let related = |own: &String| field::is_within(name, own) || field::is_within(own, name);
-        self.fields.iter().any(related)
-    }
-
-    pub(super) fn allows_scoring(&self, name: &str) -> bool {
-        self.fields.is_empty() || self.promises(name)
+    /// The fields that were declared, with all that is inside them and the lists and maps around.
+    pub(super) fn promised(&self) -> BTreeSet<Field> {
+        let named: Vec<_> = self
+            .fields
+            .iter()
+            .filter_map(|it| Field::named(it))
+            .collect();
+        let is_promised = |field: &Field| {
+            (named.iter()).any(|own| field.is_within(*own) || own.is_within(*field))
+                || field
+                    .row()
+                    .level
+                    .is_some_and(|level| Some(level) <= self.level)
+        };
+        Field::all().filter(is_promised).collect()
     }
 }

@@ -2,7 +2,8 @@
 
 use serde_json::{Value, json};
 
-use crate::suite::subject::{Subject, Support};
+use crate::report::field::Field;
+use crate::suite::subject::{Grade, Subject, Support};
 use crate::suite::{Error, analyse, field};
 
 /// What to look at in each fixture, besides whether it can be built.
@@ -59,7 +60,7 @@ impl Watch {
                     let words = format!("{}: {}", score.verdict, score.reason());
                     (json!("wrong"), Some(words))
                 }
-                score if score.compared == 0 => (Value::Null, score.note),
+                score if score.verdict == Grade::Unsupported => (Value::Null, score.note),
                 _ => (json!("right"), None),
             },
         })
@@ -67,10 +68,8 @@ impl Watch {
 }
 
 fn watched(report: &Value, path: &str) -> Option<Value> {
-    match (
-        field::lookup(report, path),
-        field::values(report, path).as_slice(),
-    ) {
+    let all = Field::named(path).map_or(Vec::new(), |field| field.values(report));
+    match (field::lookup(report, path), all.as_slice()) {
         (Some(value), _) | (None, &[value]) => Some(value.clone()),
         (None, []) => None,
         (None, all) => Some(json!(all)),

@@ -5,8 +5,9 @@ use std::time::Duration;
 use indexmap::IndexMap;
 
 use crate::analyser::Source;
+use crate::report::field::Field;
 use crate::suite::Error;
-use crate::suite::subject::{Score, Subject, Support, Verdict};
+use crate::suite::subject::{Grade, Graded, Subject, Support};
 
 /// The failure that a reduction keeps.
 #[derive(Debug)]
@@ -27,9 +28,9 @@ enum Test {
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Symptom {
-    Field(String),
+    Field(Field),
     /// A refusal, a crash or a time-out.
-    NoReport(Verdict),
+    NoReport(Grade),
 }
 
 /// What came of one trial, in words.
@@ -77,18 +78,19 @@ impl Criterion {
                     Trial::Lacks(words.trim_end().to_owned())
                 }
             },
-            Test::Differs { support, symptoms } => {
-                narrow(&self.command.differences(bytes, name, support)?, symptoms)
-            }
+            Test::Differs { support, symptoms } => narrow(
+                &self.command.against_analyser(bytes, name, support)?,
+                symptoms,
+            ),
         })
     }
 }
 
 /// Keeps the symptoms that this score shows too, unless that would leave none.
-fn narrow(score: &Score, symptoms: &mut Option<Vec<Symptom>>) -> Trial {
-    let mut shown = IndexMap::new();
-    for difference in &score.differences {
-        let symptom = Symptom::Field(difference.field());
+fn narrow(graded: &Graded, symptoms: &mut Option<Vec<Symptom>>) -> Trial {
+    let (score, mut shown) = (&graded.score, IndexMap::new());
+    for (mismatch, difference) in graded.mismatches.iter().zip(&score.differences) {
+        let symptom = Symptom::Field(mismatch.place.field);
         shown
             .entry(symptom)
             .or_insert_with(|| difference.to_string());

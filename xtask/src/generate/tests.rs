@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
 use super::model::{Form, Module};
-use super::trial::{Analyser, Disagreement, Side, Trial, Verdict, analyse};
+use super::trial::{Analyser, Disagreement, Side, Trial, Tried, analyse};
 use super::{answer, case, draw, shrink, text};
 
 fn modules(count: u64) -> impl Iterator<Item = Module> {
@@ -13,14 +13,14 @@ fn modules(count: u64) -> impl Iterator<Item = Module> {
 
 /// The PTX form needs no tool.
 fn on_ptx(module: &Module, analyser: Analyser) -> Vec<Disagreement> {
-    let mut verdict = Verdict::default();
-    verdict.compare(
+    let mut tried = Tried::default();
+    tried.compare(
         module,
         Form::Ptx,
         &analyser(text::ptx(module).as_bytes()),
         None,
     );
-    verdict.disagreements
+    tried.disagreements
 }
 
 fn load(yaml: &str) -> Case {

@@ -6,8 +6,8 @@ use std::num::NonZeroUsize;
 use anyhow::Context;
 use fatconf::analyser::{Options, Source};
 use fatconf::suite::case::Case;
-use fatconf::suite::field;
 use fatconf::suite::oracle::{self, Finding, Outcome};
+use fatconf::suite::{field, judge};
 use fatconf_oracles::{Cuobjdump, Facts};
 use fatconf_producers::process::ScratchDir;
 use fatconf_producers::{BuildError, Tool, Toolbox, Trust};
@@ -62,7 +62,7 @@ impl Disagreement {
 
 /// How one module fared.
 #[derive(Default)]
-pub struct Verdict {
+pub struct Tried {
     /// How many of the oracle's facts the analyser's reports agree with.
     pub confirmed_facts: usize,
     pub disagreements: Vec<Disagreement>,
@@ -87,7 +87,7 @@ impl Trial {
 
     /// Builds one case file, whose steps make the other forms on the way. ptxas always runs, as
     /// the proof that the module is valid.
-    pub fn run(&self, module: &Module, forms: &[Form]) -> anyhow::Result<Verdict> {
+    pub fn run(&self, module: &Module, forms: &[Form]) -> anyhow::Result<Tried> {
         let last = forms.iter().copied().fold(Form::Cubin, Form::max);
         let scratch = ScratchDir::new()?;
         let path = scratch.path().join("module.yaml");
@@ -98,7 +98,7 @@ impl Trial {
             Err(refusal @ BuildError::Refused(_)) => return Ok(refused(module, last, &refusal)),
             built => built?,
         };
-        let mut verdict = Verdict::default();
+        let mut tried = Tried::default();
         for &form in forms {
             let name = case::file_name(module, form);
             let (path, bytes) = (scratch.path().join(name), &built.files[name]);
@@ -109,13 +109,13 @@ impl Trial {
                 fs::write(&path, bytes)?;
                 Some(self.cuobjdump.record(&path)?.facts()?)
             };
-            verdict.compare(module, form, &(self.analyser)(bytes), facts.as_ref());
+            tried.compare(module, form, &(self.analyser)(bytes), facts.as_ref());
         }
-        Ok(verdict)
+        Ok(tried)
     }
 }
 
-fn refused(module: &Module, form: Form, refusal: &BuildError) -> Verdict {
+fn refused(module: &Module, form: Form, refusal: &BuildError) -> Tried {
     let disagreement = Disagreement {
         form,
         between: [Side::Generator, Side::Producer],
@@ -123,13 +123,13 @@ fn refused(module: &Module, form: Form, refusal: &BuildError) -> Verdict {
         values: [json!("valid"), json!(refusal.to_string())],
         expect: answer::report(module, form),
     };
-    Verdict {
+    Tried {
         confirmed_facts: 0,
         disagreements: vec![disagreement],
     }
 }
 
-impl Verdict {
+impl Tried {
     pub fn compare(&mut self, module: &Module, form: Form, report: &Value, facts: Option<&Facts>) {
         let mut expect = answer::report(module, form);
         order_cubins_like(&mut expect, report);
@@ -142,7 +142,7 @@ impl Verdict {
                 expect: expect.clone(),
             });
         };
-        for it in field::differences(&expect, report) {
+        for it in judge::differences(&expect, report) {
             differ(
                 [Side::Generator, Side::Analyser],
                 it.path,

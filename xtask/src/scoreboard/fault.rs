@@ -1,7 +1,7 @@
 //! Faults that a reader is known to have, and that the corpus must bring out.
 
 use fatconf::suite::run::Results;
-use fatconf::suite::subject::{Score, Verdict};
+use fatconf::suite::subject::{Grade, Score};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Deserialize, Serialize)]
@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 pub struct Fault {
     pub about: String,
     pub fixture: String,
-    pub result: Verdict,
+    pub result: Grade,
     /// Text that one of the differences, or the reader's last words, must contain. It keeps another
     /// failure on the same fixture from standing in for this one.
     pub evidence: String,
@@ -20,7 +20,7 @@ pub struct Checked {
     #[serde(flatten)]
     pub fault: Fault,
     /// The fixture's result in this run.
-    pub found: Option<Verdict>,
+    pub found: Option<Grade>,
     pub shown: bool,
 }
 
@@ -72,9 +72,9 @@ mod tests {
             };
             fault.shows_in(&score)
         };
-        assert!(shows(Verdict::Wrong, r#"expected "sm_90a", found "sm_90""#));
-        assert!(shows(Verdict::Wrong, "last words"));
-        assert!(!shows(Verdict::Wrong, "compression"));
-        assert!(!shows(Verdict::Crash, "last words"));
+        assert!(shows(Grade::Wrong, r#"expected "sm_90a", found "sm_90""#));
+        assert!(shows(Grade::Wrong, "last words"));
+        assert!(!shows(Grade::Wrong, "compression"));
+        assert!(!shows(Grade::Crash, "last words"));
     }
 }

@@ -1,7 +1,7 @@
 //! The scoreboard as Markdown tables, aligned so that they also read well in a terminal.
 
 use anyhow::Context;
-use fatconf::suite::subject::Verdict;
+use fatconf::suite::subject::Grade;
 
 use super::Column;
 use super::fault::Checked;
@@ -27,13 +27,13 @@ pub fn replace_in(page: &str, tables: &str) -> anyhow::Result<String> {
 }
 
 fn totals(columns: &[Column]) -> String {
-    let verdicts = Verdict::ALL.iter().map(|verdict| verdict.name());
+    let verdicts = Grade::ALL.iter().map(|verdict| verdict.name());
     let headings = ["reader", "version", "fixtures"]
         .into_iter()
         .chain(verdicts);
     let rows = columns.iter().map(|column| {
         let results = &column.results;
-        let counts = Verdict::ALL.iter().map(|&it| results.summary.count(it));
+        let counts = Grade::ALL.iter().map(|&it| results.summary.count(it));
         let counts = [results.fixtures.len()].into_iter().chain(counts);
         let names = [column.name.clone(), column.version.clone()];
         (names.into_iter().chain(counts.map(|n| n.to_string()))).collect()

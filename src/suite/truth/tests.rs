@@ -1,6 +1,7 @@
-use fatconf_oracles::Recording;
+use fatconf_oracles::{Facts, Recording};
+use serde_json::{Value, json};
 
-use super::*;
+use crate::suite::oracle::{Outcome, Reason, as_report, compare};
 
 macro_rules! facts {
     ($name:literal) => {{
@@ -57,7 +58,6 @@ fn a_wrong_value_differs_at_its_path() {
     for (path, value) in [
         ("objects.0.kernels.0.parameters.1.size", json!(3616)),
         ("objects.0.kernels.1.max_threads", json!([128, 1, 1])),
-        ("objects.0.kernels.1.max_threads", json!(null)),
         ("objects.0.kernels", json!("none")),
         ("objects.1.sha256", json!("00")),
         ("objects.2.target", json!("sm_100")),
@@ -110,7 +110,7 @@ fn null_counts_by_what_the_object_claims() {
     );
     assert_eq!(with(Value::Null, ""), Outcome::LeftOut);
     assert_eq!(with("complete".into(), ""), Outcome::Differs);
-    assert_eq!(with("partial".into(), "target_conflict"), Outcome::Differs);
+    assert_eq!(with("partial".into(), "target_conflict"), Outcome::LeftOut);
     let admitted = Outcome::NotCompared(Reason::Admitted);
     assert_eq!(with("partial".into(), "malformed_cubin"), admitted);
 }
