@@ -103,7 +103,9 @@ impl Stored {
     /// Roughly how much work it is to open, and how much memory it holds until then.
     pub fn weight(&self) -> usize {
         let unpacked = self.data.as_ref().map_or(0, |data| data.unpacked.bound());
+        let members = (self.parts.iter()).flat_map(|part| &part.listed.entry.location.members);
         (unpacked as usize)
+            .max(members.map(String::len).sum())
             .max(self.extent.len())
             .max(self.file.owned_bytes())
     }

@@ -43,7 +43,7 @@ pub fn run(args: Args) -> anyhow::Result<Answer> {
     };
     let (old, new) = (Source::open(&args.a)?, Source::open(&args.b)?);
     let progress = Progress::counting("objects");
-    let diff = Diff::between(&old, &new, search, || progress.add_one());
+    let diff = Diff::between_shared(&old, &new, search, || progress.add_one());
     drop(progress);
     if args.json {
         print_json(&diff)?;
@@ -59,8 +59,8 @@ pub fn run(args: Args) -> anyhow::Result<Answer> {
 }
 
 fn write_object(out: &mut impl Write, object: &ObjectDiff) -> io::Result<()> {
-    let location = object.new.as_ref().or(object.old.as_ref());
-    let place = or_dash(location.map(place));
+    let location = object.new_place.as_ref().or(object.old_place.as_ref());
+    let place = or_dash(location.map(|shared| place(&shared.to_location())));
     let (status, kind, target) = (object.status, object.kind, or_dash(object.target));
     writeln!(out, "{status} {target} {kind}, {}", printable(&place))?;
 

@@ -6,13 +6,16 @@ use fatconf::analyser::{Options, Source};
 use fatconf::report::{Limitation, SCHEMA_VERSION};
 use serde::Serialize;
 
+use super::output::SafeJson;
+
 pub struct JsonStream<W> {
-    out: W,
+    out: SafeJson<W>,
     is_empty: bool,
 }
 
 impl<W: Write> JsonStream<W> {
-    pub fn begin(mut out: W, source: &Source, options: &Options) -> io::Result<Self> {
+    pub fn begin(out: W, source: &Source, options: &Options) -> io::Result<Self> {
+        let mut out = SafeJson(out);
         write!(out, "{{\"schema\":{SCHEMA_VERSION}")?;
         field(&mut out, "input", &source.input(options.digests))?;
         if !options.filter.is_empty() {

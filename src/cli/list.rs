@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::ops::ControlFlow;
 
 use fatconf::analyser::{Options, Source};
-use fatconf::report::{Completeness, Entry, Search};
+use fatconf::report::{Completeness, Entry, Search, SharedLocation};
 use serde::Serialize;
 
 use super::Answer;
@@ -70,11 +70,13 @@ fn print_text(source: &Source, options: &Options, all: bool) -> io::Result<()> {
     ]);
     let (mut per_target, mut limitations) = (PerTarget::default(), LimitationList::default());
     let mut count = 0;
+    let mut places = Vec::new();
     let (entries, of_input) = source.list(options, |listed| {
         per_target.add(&listed.entry, &listed.limitations, None);
         limitations.add(Some(count), &listed.limitations);
         if all || count < MAX_ROWS {
             table.row(row(count, &listed.entry));
+            places.push(SharedLocation::after(places.last(), &listed.entry.location));
         }
         count += 1;
         progress.add_one();
@@ -89,7 +91,8 @@ fn print_text(source: &Source, options: &Options, all: bool) -> io::Result<()> {
         writeln!(out, "\nFor every object, use --all.")?;
     } else if count > 0 {
         writeln!(out)?;
-        table.write(&mut out)?;
+        let place = |row: usize| overview::place(&places[row].to_location());
+        table.write_ending_in(&mut out, place)?;
     }
     limitations.add(None, &of_input);
     limitations.write(&mut out)?;
@@ -101,7 +104,7 @@ fn print_text(source: &Source, options: &Options, all: bool) -> io::Result<()> {
     out.flush()
 }
 
-fn row(index: u64, entry: &Entry) -> [String; 7] {
+fn row(index: u64, entry: &Entry) -> [String; 6] {
     [
         index.to_string(),
         entry.kind.to_string(),
@@ -109,6 +112,5 @@ fn row(index: u64, entry: &Entry) -> [String; 7] {
         entry.compression.to_string(),
         entry.stored_bytes.to_string(),
         or_dash(entry.unpacked_bytes),
-        overview::place(&entry.location),
     ]
 }

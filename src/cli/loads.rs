@@ -60,7 +60,13 @@ pub fn run(args: Args) -> anyhow::Result<Answer> {
         true => args.gpu.into_iter().collect(),
         false => Gpu::known().collect(),
     };
-    let predictions = Vec::from_iter(gpus.into_iter().map(|gpu| modules.predict(gpu, driver)));
+    // Of a GPU that was not asked about, only the counts are kept.
+    let (mut summaries, mut predictions) = (Vec::new(), Vec::new());
+    for gpu in gpus {
+        let prediction = modules.predict_shared(gpu, driver);
+        summaries.push(GpuSummary::from(&prediction));
+        predictions.extend(asked.then_some(prediction));
+    }
     let outcome = asked.then(|| Outcome::worst(predictions.iter().map(|p| p.outcome)));
 
     if args.json {
@@ -68,7 +74,7 @@ pub fn run(args: Args) -> anyhow::Result<Answer> {
             input: source.input(false),
             driver,
             outcome,
-            gpus: predictions.iter().map(GpuJson::from).collect(),
+            gpus: summaries,
             modules: asked.then(|| predictions.iter().flat_map(|p| &p.modules).collect()),
             skipped_modules: modules.skipped(),
             tables_date: TABLES_DATE,
@@ -78,7 +84,7 @@ pub fn run(args: Args) -> anyhow::Result<Answer> {
         let mut out = stdout();
         match asked {
             true => (predictions.iter()).try_for_each(|p| explain(&mut out, p, driver))?,
-            false => tabulate(&mut out, &predictions)?,
+            false => tabulate(&mut out, &summaries)?,
         }
         write_notes(&mut out, &modules, search)?;
         out.flush()?;
@@ -94,7 +100,7 @@ struct Json<'a> {
     driver: Option<Driver>,
     #[serde(flatten)]
     outcome: Option<Outcome>,
-    gpus: Vec<GpuJson>,
+    gpus: Vec<GpuSummary>,
     #[serde(skip_serializing_if = "Option::is_none")]
     modules: Option<Vec<&'a ModulePrediction<'a>>>,
     skipped_modules: usize,
@@ -103,14 +109,14 @@ struct Json<'a> {
 }
 
 #[derive(Serialize)]
-struct GpuJson {
+struct GpuSummary {
     gpu: Gpu,
     #[serde(flatten)]
     outcome: Outcome,
     module_counts: IndexMap<LoadVerdict, usize>,
 }
 
-impl From<&Prediction<'_>> for GpuJson {
+impl From<&Prediction<'_>> for GpuSummary {
     fn from(prediction: &Prediction<'_>) -> Self {
         let counts = LoadVerdict::ALL.iter().map(|&v| (v, prediction.count(v)));
         Self {
@@ -121,18 +127,20 @@ impl From<&Prediction<'_>> for GpuJson {
     }
 }
 
-fn tabulate(out: &mut impl Write, predictions: &[Prediction<'_>]) -> io::Result<()> {
+fn tabulate(out: &mut impl Write, summaries: &[GpuSummary]) -> io::Result<()> {
     let mut table = Table::new(&["GPU", "VERDICT", "ERROR", "OLDEST DRIVER", "MODULES"]);
-    for prediction in predictions {
-        let outcome = prediction.outcome;
-        let counts = LoadVerdict::ALL.iter().map(|&v| (prediction.count(v), v));
-        let counts = counts.filter(|&(count, _)| count > 0);
+    for summary in summaries {
+        let outcome = summary.outcome;
+        let counts = summary
+            .module_counts
+            .iter()
+            .filter(|&(_, &count)| count > 0);
         table.row([
-            prediction.gpu.to_string(),
+            summary.gpu.to_string(),
             outcome.verdict.to_string(),
             or_dash(outcome.error.map(u16::from)),
             or_dash(outcome.oldest_driver),
-            Vec::from_iter(counts.map(|(count, verdict)| format!("{count} {verdict}"))).join(", "),
+            Vec::from_iter(counts.map(|(verdict, count)| format!("{count} {verdict}"))).join(", "),
         ]);
     }
     table.write(out)?;
@@ -190,23 +198,25 @@ fn explain_alike(
         writeln!(out, "    remedy: {remedy}")?;
     }
     if total > 1 {
-        let places = alike.iter().filter_map(|module| module.location);
-        write_some(out, "module", MODULES_NAMED, places.map(place).collect())?;
+        let places = Vec::from_iter(alike.iter().filter_map(|module| module.place));
+        let names = places.iter().map(|shared| place(&shared.to_location()));
+        write_some(out, "module", MODULES_NAMED, names)?;
     }
     let kernels: BTreeSet<_> = alike.iter().flat_map(|module| module.kernels).collect();
-    write_some(out, "kernel", KERNELS_NAMED, kernels.into_iter().collect())
+    write_some(out, "kernel", KERNELS_NAMED, kernels.into_iter())
 }
 
 fn write_some(
     out: &mut impl Write,
     noun: &str,
     limit: usize,
-    names: Vec<impl AsRef<str>>,
+    names: impl ExactSizeIterator<Item = impl AsRef<str>>,
 ) -> io::Result<()> {
-    for name in names.iter().take(limit) {
+    let count = names.len();
+    for name in names.take(limit) {
         writeln!(out, "    {noun}: {}", printable(name.as_ref()))?;
     }
-    match names.len().saturating_sub(limit) {
+    match count.saturating_sub(limit) {
         0 => Ok(()),
         more => writeln!(out, "    and {more} more, which --json names"),
     }

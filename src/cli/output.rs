@@ -3,7 +3,7 @@
 use std::io::{self, BufWriter, Write};
 use std::ops::ControlFlow;
 
-use fatconf::text::printable;
+use fatconf::text::{is_control, printable};
 use serde::Serialize;
 
 /// Buffered standard output. Once its reader has gone, as after `| head`, it discards the rest,
@@ -31,9 +31,35 @@ fn unless_closed<T>(result: io::Result<T>, discarded: T) -> io::Result<T> {
     }
 }
 
+/// Escapes the characters that JSON allows raw and a terminal obeys, such as U+009B and U+202E.
+/// They can stand only in strings, and serde_json never splits a character between two writes.
+pub struct SafeJson<W>(pub W);
+
+impl<W: Write> Write for SafeJson<W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        const DELETE: u8 = 0x7f;
+        // No early exit, so that the compiler can test many bytes at once.
+        if bytes.iter().fold(0, |highest, &byte| byte.max(highest)) < DELETE {
+            return self.0.write_all(bytes).map(|()| bytes.len());
+        }
+        let text = str::from_utf8(bytes).map_err(io::Error::other)?;
+        let is_obeyed = |character| character >= char::from(DELETE) && is_control(character);
+        let mut written = 0;
+        for (at, obeyed) in text.char_indices().filter(|&(_, c)| is_obeyed(c)) {
+            write!(self.0, "{}\\u{:04x}", &text[written..at], u32::from(obeyed))?;
+            written = at + obeyed.len_utf8();
+        }
+        self.0.write_all(&bytes[written..]).map(|()| bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
 /// Prints one JSON document.
 pub fn print_json(value: &impl Serialize) -> io::Result<()> {
-    let mut out = stdout();
+    let mut out = SafeJson(stdout());
     serde_json::to_writer_pretty(&mut out, value)?;
     writeln!(out)?;
     out.flush()
@@ -61,9 +87,18 @@ impl Table {
     }
 
     pub fn write(&self, out: &mut impl Write) -> io::Result<()> {
+        self.write_ending_in(out, |_| String::new())
+    }
+
+    /// For a last column that is too large to keep: `last_cell` makes it for each row, from 0.
+    pub fn write_ending_in(
+        &self,
+        out: &mut impl Write,
+        last_cell: impl Fn(usize) -> String,
+    ) -> io::Result<()> {
         let columns = self.rows.iter().map(Vec::len).max().unwrap_or(0);
         let layout: Vec<_> = (0..columns).map(|column| self.layout(column)).collect();
-        for row in &self.rows {
+        for (index, row) in self.rows.iter().enumerate() {
             let cells = row.iter().zip(&layout).map(|(cell, &(width, numeric))| {
                 if numeric {
                     format!("{cell:>width$}")
@@ -71,7 +106,12 @@ impl Table {
                     format!("{cell:<width$}")
                 }
             });
-            writeln!(out, "{}", cells.collect::<Vec<_>>().join("  ").trim_end())?;
+            let last = (index.checked_sub(1)).map(|row| printable(&last_cell(row)).into_owned());
+            writeln!(
+                out,
+                "{}",
+                Vec::from_iter(cells.chain(last)).join("  ").trim_end()
+            )?;
         }
         Ok(())
     }

@@ -20,7 +20,7 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::report::{Kind, Location, Report, Target, named_enum};
+use crate::report::{Kind, Location, Report, SharedLocation, Target, named_enum};
 
 pub use driver::{Driver, ParseDriverError};
 pub use gpu::{Gpu, ParseGpuError};
@@ -30,7 +30,7 @@ pub use tables::TABLES_DATE;
 /// The outcome for the declared code in a report. With no driver given, one that is new enough is
 /// assumed.
 pub fn predict(report: &Report, gpu: Gpu, driver: Option<Driver>) -> Outcome {
-    Modules::of(report).predict(gpu, driver).outcome
+    Modules::of(report).predict_shared(gpu, driver).outcome
 }
 
 named_enum! {
@@ -147,7 +147,11 @@ pub struct ModulePrediction<'a> {
     /// The GPU that was asked about.
     pub gpu: Gpu,
     /// The place of the module's first entry. Null for code that could not be read.
+    #[serde(skip)]
     pub location: Option<&'a Location>,
+    /// The same, and given by [`Modules::predict_shared`] too.
+    #[serde(rename = "location")]
+    pub place: Option<&'a SharedLocation>,
     /// What happens.
     #[serde(flatten)]
     pub outcome: Outcome,

@@ -1,11 +1,12 @@
 //! Modules: the containers and bare payloads that a driver is handed, one at a time.
 
 use std::collections::BTreeSet;
+use std::sync::OnceLock;
 
 use super::{Driver, Gpu, Outcome, Prediction, rules};
 use crate::report::{
-    Code, CodeVersion, Compression, ElfType, Kind, Limitation, Location, Object, Report, Target,
-    TargetConsistency,
+    Code, CodeVersion, Compression, ElfType, Kind, Limitation, Location, Object, Report,
+    SharedLocation, Target, TargetConsistency,
 };
 
 const RELOCATABLE_SECTION: &str = "__nv_relfatbin";
@@ -69,6 +70,20 @@ impl Modules {
 
     /// What happens on this GPU. With no driver given, one that is new enough is assumed.
     pub fn predict(&self, gpu: Gpu, driver: Option<Driver>) -> Prediction<'_> {
+        let mut prediction = self.predict_shared(gpu, driver);
+        for (judged, module) in prediction.modules.iter_mut().zip(&self.loaded) {
+            judged.location = Some(
+                module
+                    .location
+                    .get_or_init(|| module.place.to_location().into()),
+            );
+        }
+        prediction
+    }
+
+    /// Like [`predict`](Self::predict), but gives each module's `place` and no `location`, so that
+    /// memory does not grow with the length of the members' names.
+    pub fn predict_shared(&self, gpu: Gpu, driver: Option<Driver>) -> Prediction<'_> {
         let judged = (self.loaded.iter()).map(|module| rules::judge(module, gpu, driver));
         let unread = self.unread.iter().map(|damage| rules::unread(damage, gpu));
         let modules: Vec<_> = judged.chain(unread).collect();
@@ -90,10 +105,14 @@ impl Modules {
 fn gather(modules: &mut Vec<Module>, object: &Object) {
     let container = object.entry.location.container;
     match modules.last_mut() {
-        Some(last) if container.is_some() && last.location.container == container => {
+        Some(last) if container.is_some() && last.place.container() == container => {
             last.add(object);
         }
-        _ => modules.push(Module::starting_with(object)),
+        last => {
+            let previous = last.map(|last| &last.place);
+            let place = SharedLocation::after(previous, &object.entry.location);
+            modules.push(Module::starting_with(object, place));
+        }
     }
 }
 
@@ -105,9 +124,9 @@ fn mark_damaged(modules: &mut [Module], damage: &Limitation) -> bool {
     let mut marked = false;
     // An archive can hold several members of one name.
     let files = modules.chunk_by_mut(Module::shares_file_with);
-    for file in files.filter(|file| file[0].location.members == damage.members) {
+    for file in files.filter(|file| file[0].place.is_in(&damage.members)) {
         let starts_before = |m: &&mut Module| {
-            m.location.offset <= damage.offset.saturating_add(CONTAINER_HEADER_BYTES)
+            m.place.offset() <= damage.offset.saturating_add(CONTAINER_HEADER_BYTES)
         };
         if let Some(module) = file.iter_mut().rfind(starts_before) {
             module.damage.get_or_insert_with(|| damage.message.clone());
@@ -134,7 +153,9 @@ fn note_linker_inputs(file: &mut [Module]) {
 
 #[derive(Clone, Debug)]
 pub(super) struct Module {
-    pub location: Location,
+    pub place: SharedLocation,
+    /// A copy of `place`, for callers that ask for one.
+    location: OnceLock<Box<Location>>,
     pub entries: Vec<Candidate>,
     pub kernels: BTreeSet<String>,
     /// What is wrong with the container itself.
@@ -146,11 +167,12 @@ pub(super) struct Module {
 }
 
 impl Module {
-    fn starting_with(object: &Object) -> Self {
+    fn starting_with(object: &Object, place: SharedLocation) -> Self {
         let location = &object.entry.location;
         let mut module = Self {
-            location: location.clone(),
-            entries: Vec::new(),
+            place,
+            location: OnceLock::new(),
+            entries: Vec::with_capacity(1),
             kernels: BTreeSet::new(),
             damage: None,
             linker_inputs: Vec::new(),
@@ -168,7 +190,7 @@ impl Module {
     }
 
     fn shares_file_with(&self, other: &Self) -> bool {
-        self.location.members == other.location.members
+        self.place.members() == other.place.members()
     }
 
     /// nvcc adds such a container to every program, with no PTX whatever the other ones have.

@@ -24,7 +24,8 @@ pub(super) fn judge(module: &Module, gpu: Gpu, driver: Option<Driver>) -> Module
     };
     ModulePrediction {
         gpu,
-        location: Some(&module.location),
+        location: None,
+        place: Some(&module.place),
         outcome: Outcome {
             verdict: ruling.verdict,
             error: ruling.error,
@@ -48,6 +49,7 @@ pub(super) fn unread(damage: &Limitation, gpu: Gpu) -> ModulePrediction<'static>
     ModulePrediction {
         gpu,
         location: None,
+        place: None,
         outcome: Outcome::UNKNOWN,
         chosen: None,
         reason: format!("part of the input could not be read: {}", damage.message),

@@ -11,6 +11,7 @@ mod filter;
 mod kernel;
 mod limitation;
 mod object;
+mod shared_location;
 mod target;
 
 use schemars::JsonSchema;
@@ -27,6 +28,7 @@ pub use object::{
     CodeVersion, Compression, Cubin, ElfType, Entry, EntryHeader, Host, Kind, Location, Object,
     Ptx, TargetConsistency,
 };
+pub use shared_location::SharedLocation;
 pub use target::{ParseTargetError, Spelling, Suffix, Target};
 
 /// The version of the report's JSON. Fields are added without changing it.

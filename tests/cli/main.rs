@@ -15,6 +15,7 @@ mod repro;
 mod run;
 #[path = "../suite/small_corpus.rs"]
 mod small_corpus;
+mod strangers;
 mod support;
 mod survey;
 mod tools;

@@ -14,7 +14,9 @@ use std::collections::BTreeMap;
 use serde::Serialize;
 
 use crate::analyser::Source;
-use crate::report::{Code, Coverage, Input, Kind, Location, Search, Target, named_enum};
+use crate::report::{
+    Code, Coverage, Input, Kind, Location, Search, SharedLocation, Target, named_enum,
+};
 use pairing::Pair;
 use side::{Item, Side};
 
@@ -66,9 +68,17 @@ pub struct ObjectDiff {
     /// Its architecture: the new one, if that changed.
     pub target: Option<Target>,
     /// Its place in the first input.
+    #[serde(skip)]
     pub old: Option<Location>,
     /// Its place in the second input.
+    #[serde(skip)]
     pub new: Option<Location>,
+    /// The same as `old`, and given by [`Diff::between_shared`] too.
+    #[serde(rename = "old")]
+    pub old_place: Option<SharedLocation>,
+    /// The same as `new`, and given by [`Diff::between_shared`] too.
+    #[serde(rename = "new")]
+    pub new_place: Option<SharedLocation>,
     /// What changed in the object as a whole.
     pub changes: Vec<Change>,
     /// Its kernels that differ. Unchanged ones are left out, even if they moved.
@@ -89,7 +99,23 @@ named_enum! {
 
 impl Diff {
     /// Compares two inputs. Of their code, only digests are kept. `progress` hears of each object.
-    pub fn between(old: &Source, new: &Source, search: Search, mut progress: impl FnMut()) -> Self {
+    pub fn between(old: &Source, new: &Source, search: Search, progress: impl FnMut()) -> Self {
+        let mut diff = Self::between_shared(old, new, search, progress);
+        for object in &mut diff.objects {
+            object.old = object.old_place.as_ref().map(SharedLocation::to_location);
+            object.new = object.new_place.as_ref().map(SharedLocation::to_location);
+        }
+        diff
+    }
+
+    /// Like [`between`](Self::between), but gives only `old_place` and `new_place` of an object's
+    /// places, so that memory does not grow with the length of the members' names.
+    pub fn between_shared(
+        old: &Source,
+        new: &Source,
+        search: Search,
+        mut progress: impl FnMut(),
+    ) -> Self {
         let [before, after] = [old, new].map(|source| Side::read(source, search, &mut progress));
         let mut objects = Vec::new();
         let mut kernels = KernelCounts::default();
@@ -131,8 +157,10 @@ impl ObjectDiff {
             status,
             kind: item.kind,
             target: item.facts.target,
-            old: pair.before().map(location),
-            new: pair.after().map(location),
+            old: None,
+            new: None,
+            old_place: pair.before().map(location),
+            new_place: pair.after().map(location),
             changes,
             kernels,
         })

@@ -68,10 +68,10 @@ struct Group<'a> {
 
 impl<'a> Group<'a> {
     fn pair(mut self) -> Vec<Pair<'a>> {
-        self.pair_equal(|item| Some((&item.facts.sha256, &item.location.members)));
+        self.pair_equal(|item| Some((&item.facts.sha256, item.location.members())));
         self.pair_equal(|item| Some(&item.facts.sha256));
         self.pair_equal(|item| Some((kernel_code(item)?, names(item))));
-        self.pair_equal(|item| Some((names(item), &item.identifier, &item.location.members)));
+        self.pair_equal(|item| Some((names(item), &item.identifier, item.location.members())));
         self.pair_equal(|item| Some(names(item)));
         self.pair_overlapping();
         self.pair_equal(|item| item.identifier.as_ref());

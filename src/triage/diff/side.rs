@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::{Version, ptx};
 use crate::analyser::{Found, Options, Source, sha256};
-use crate::report::{Code, ConstantBank, Kernel, Kind, Location, Search, Target};
+use crate::report::{Code, ConstantBank, Kernel, Kind, Location, Search, SharedLocation, Target};
 
 pub(super) struct Side {
     pub version: Version,
@@ -23,9 +23,10 @@ impl Side {
             digests: true,
             ..Options::default()
         };
-        let mut items = Vec::new();
-        let summary = source.stream(&options, Item::of, |item| {
+        let mut items: Vec<Item> = Vec::new();
+        let summary = source.stream(&options, Item::of, |(mut item, location)| {
             progress();
+            item.location = SharedLocation::after(items.last().map(|i| &i.location), &location);
             items.push(item);
             ControlFlow::Continue(())
         });
@@ -49,7 +50,7 @@ impl Side {
 /// One object.
 pub(super) struct Item {
     pub kind: Kind,
-    pub location: Location,
+    pub location: SharedLocation,
     pub identifier: Option<String>,
     pub facts: Facts,
     /// None if the payload could not be opened.
@@ -73,7 +74,8 @@ pub(super) struct Facts {
 }
 
 impl Item {
-    fn of(found: Found<'_>) -> Self {
+    /// Also gives the location, whose names can be shared only once the items are in file order.
+    fn of(found: Found<'_>) -> (Self, Location) {
         let stored = || sha256(&found.file[found.entry.clone()]);
         let sha256 = found.object.sha256.clone().unwrap_or_else(stored);
         let mut object = found.object;
@@ -97,13 +99,14 @@ impl Item {
             limitations: object.limitations.iter().map(|l| l.code).collect(),
             sha256,
         };
-        Self {
+        let item = Self {
             kind: object.entry.kind,
             identifier: header.and_then(|header| header.identifier.clone()),
-            location: object.entry.location,
+            location: SharedLocation::after(None, &object.entry.location),
             facts,
             kernels: object.kernels,
-        }
+        };
+        (item, object.entry.location)
     }
 
     pub(super) fn kernels(&self) -> &[Kernel] {

@@ -8,7 +8,6 @@ mod ptx;
 mod shrink;
 
 use std::collections::HashSet;
-use std::path::Path;
 
 use serde::Serialize;
 use sha2::{Digest, Sha256};
@@ -88,10 +87,7 @@ pub fn reduce(
     mut criterion: Criterion,
     mut progress: impl FnMut(),
 ) -> Result<Outcome, Error> {
-    let file_name = match last_part(&source.input(false).path) {
-        "-" => format!("input.{}", extension(&source)),
-        name => name.to_owned(),
-    };
+    let file_name = plain_name(&source.input(false).path, &source);
     let is_taken = criterion.takes(&source);
     let failure = match is_taken.then(|| criterion.try_on(source.bytes(), &file_name)) {
         None => None,
@@ -161,12 +157,12 @@ impl Reducer<'_> {
     fn member(&mut self, whole: &Source) -> Result<Option<String>, Error> {
         let members = Members::of(whole)?;
         for (names, path) in members.smallest_first() {
-            let name = last_part(names.last().map_or("", String::as_str));
             let Ok(member) = Source::open(path) else {
                 continue;
             };
             let shows = if self.criterion.takes(&member) {
-                self.adopt(member, name.to_owned())?
+                let name = plain_name(names.last().map_or("", String::as_str), &member);
+                self.adopt(member, name)?
             } else {
                 self.try_bytes(pack::containers(
                     member.bytes(),
@@ -257,12 +253,13 @@ impl Reducer<'_> {
     }
 }
 
-/// A member's name may hold anything, and this one becomes a file's.
-fn last_part(path: &str) -> &str {
-    const MAX_NAME_BYTES: usize = 200;
-    let name = Path::new(path).file_name().and_then(|name| name.to_str());
-    let is_plain = |name: &&str| name.len() <= MAX_NAME_BYTES && !name.contains(char::is_control);
-    name.filter(is_plain).unwrap_or("input")
+/// The name that a command sees. It may reach a shell, so none of `path` is copied into it. Some
+/// readers go by the extension, so a well-known one is kept where the format alone would not tell.
+fn plain_name(path: &str, source: &Source) -> String {
+    const WELL_KNOWN: [&str; 7] = ["so", "o", "whl", "exe", "pyd", "lib", "bin"];
+    let last = (path.rsplit('.')).find(|part| part.parse::<u32>().is_err());
+    let known = WELL_KNOWN.into_iter().find(|known| Some(*known) == last);
+    format!("input.{}", known.unwrap_or_else(|| extension(source)))
 }
 
 fn extension(source: &Source) -> &'static str {
