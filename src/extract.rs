@@ -105,6 +105,7 @@ pub fn extract(
         },
     );
     failure.map_or(Ok(()), Err).map_err(in_folder)?;
+    (source.check_finished(&summary.limitations)).map_err(io::Error::other)?;
     Ok(Extraction {
         schema: SCHEMA_VERSION,
         input,

@@ -1,28 +1,24 @@
 //! Tells formats apart by content.
 
-use super::unpack::{Unpacker, ZSTD_MAGIC};
 use super::{cubin, fatbin, host, ptx};
 use crate::report::{Format, Kind};
 
-const LTO_IR_MAGIC: [u8; 4] = [0xed, 0x43, 0x4e, 0x7f];
-const TILE_IR_MAGIC: &[u8] = b"\x7fTileIR\0";
+pub const LTO_IR_MAGIC: [u8; 4] = [0xed, 0x43, 0x4e, 0x7f];
+pub const TILE_IR_MAGIC: &[u8] = b"\x7fTileIR\0";
 
 pub fn format(bytes: &[u8]) -> Option<Format> {
-    if bytes.starts_with(&ZSTD_MAGIC) {
-        let content = uncompressed_format(&Unpacker::default().peek(bytes))?;
-        return is_gpu_code(content).then_some(Format::Zstd);
-    }
-    uncompressed_format(bytes)
+    gpu_format(bytes).or_else(|| host::format(bytes))
 }
 
-pub fn uncompressed_format(bytes: &[u8]) -> Option<Format> {
+/// The format, if it is a fatbinary or a bare payload.
+pub fn gpu_format(bytes: &[u8]) -> Option<Format> {
     Some(match bytes {
         _ if bytes.starts_with(&fatbin::MAGIC) => Format::Fatbin,
         _ if cubin::is_cubin(bytes) => Format::Cubin,
         _ if bytes.starts_with(&LTO_IR_MAGIC) => Format::LtoIr,
         _ if bytes.starts_with(TILE_IR_MAGIC) => Format::TileIr,
         _ if ptx::is_ptx(bytes) => Format::Ptx,
-        _ => return host::format(bytes),
+        _ => return None,
     })
 }
 
@@ -37,7 +33,7 @@ pub fn bare_kind(format: Format) -> Option<Kind> {
     }
 }
 
-fn is_gpu_code(format: Format) -> bool {
+pub fn is_gpu_code(format: Format) -> bool {
     format == Format::Fatbin || bare_kind(format).is_some()
 }
 
@@ -46,7 +42,6 @@ pub fn describe_unknown(bytes: &[u8]) -> String {
     match bytes {
         [] => "it is empty".into(),
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => "it is UTF-16 text; save PTX as UTF-8".into(),
-        [0x1f, 0x8b, ..] => "it is a gzip file; unpack it first".into(),
         _ if bytes.starts_with(b"version https://git-lfs") => {
             "it is a Git LFS pointer; fetch the file itself with `git lfs pull`".into()
         }

@@ -1,12 +1,15 @@
 //! Every cap on what the analyser takes on. Passing one gives the limitation `limit_exceeded`.
 
+use std::num::NonZeroUsize;
+
 const MIB: u64 = 1 << 20;
 const GIB: u64 = 1 << 30;
 
 /// One unpacked payload or group. Shipped entries reach 128 MB.
 pub const MAX_PAYLOAD_BYTES: u64 = GIB;
 
-/// One unpacked zip member, or standard input. Shipped libraries reach 750 MB.
+/// One member of a zip or tar file, one compressed file other than a tar file, or standard input.
+/// Shipped libraries reach 750 MB.
 pub const MAX_SPOOLED_BYTES: u64 = 8 * GIB;
 
 /// All that is unpacked from one input may total this, plus [`MAX_UNPACKED_RATIO`] times the
@@ -16,10 +19,14 @@ pub const MAX_UNPACKED_BASE_BYTES: u64 = 2 * GIB;
 /// See [`MAX_UNPACKED_BASE_BYTES`].
 pub const MAX_UNPACKED_RATIO: u64 = 500;
 
-/// Archives and zip files inside one another.
+/// The window or dictionary of a compressed stream. `xz -9` needs 64 MiB, and the `zstd` program
+/// refuses more than 128 MiB unless it is told otherwise.
+pub const MAX_WINDOW_BYTES: u64 = 256 * MIB;
+
+/// Archives inside one another, and counted apart, compressed streams inside one another.
 pub const MAX_NESTING: usize = 8;
 
-/// Members of all archives and zip files in one input.
+/// Members of all archives in one input. Each file in a folder counts as an input.
 pub const MAX_MEMBERS: usize = 500_000;
 
 /// A member's or a host section's name. Every object inside repeats it.
@@ -54,7 +61,28 @@ pub(super) fn max_name_bytes(file_bytes: usize) -> usize {
     file_bytes.saturating_mul(8).saturating_add(MIB as usize)
 }
 
-/// A zip member above this goes to a temporary file and not to memory.
+/// What the search may decode in vain, in a range of this size. Only magic numbers that each lead
+/// through the same bytes get there, which would take quadratic time.
+pub(super) fn max_misread_bytes(range_bytes: usize) -> usize {
+    range_bytes.saturating_mul(8).saturating_add(MIB as usize)
+}
+
+/// How much of a section of GCC's IR is read for the name of a fatbinary section.
+pub(super) const MAX_GCC_IR_BYTES: u64 = 64 * MIB;
+
+/// A larger file in a folder is mapped. A process can have only so many maps.
+pub(super) const MAX_FILE_READ_AT_ONCE: u64 = MIB / 4;
+
+/// How many batches of objects each worker may open ahead of a slow one.
+pub(super) const OPENED_AHEAD: usize = 16;
+
+/// The same for the members of a zip file, which wait in memory or in temporary files.
+pub(super) const UNZIPPED_AHEAD: usize = 4;
+
+/// Threads that decompress one zip file's members.
+pub(super) const MAX_UNZIP_JOBS: NonZeroUsize = NonZeroUsize::new(8).unwrap();
+
+/// A member above this goes to a temporary file and not to memory.
 pub(super) const MAX_MEMBER_IN_MEMORY: u64 = 4 * MIB;
 
 /// A worker keeps an unpacking buffer up to this size for its next payload.

@@ -3,13 +3,16 @@
 //! A walk finds stored objects without unpacking them. Workers open them in parallel, and the
 //! results are handed on in file order.
 
+mod allowance;
 mod bytes;
 mod consistency;
 mod cubin;
+mod decompress;
 mod demangle;
 mod detect;
 mod fatbin;
 mod faults;
+pub(crate) mod folder;
 mod hidden;
 mod host;
 pub mod limits;
@@ -83,13 +86,24 @@ pub enum Error {
         cause: io::Error,
     },
     /// The content is none of the formats that can hold GPU code.
-    #[error("{path}: not a fatbinary, cubin, PTX, LTO-IR, host binary, archive or zip file: {why}")]
+    #[error(
+        "{path}: not a fatbinary, cubin, PTX, LTO-IR, host binary, archive or compressed file: {why}"
+    )]
     #[non_exhaustive]
     UnknownFormat {
         /// The path as it was given.
         path: String,
         /// What the file starts with instead.
         why: String,
+    },
+    /// This machine could not go on, as when its disk is full. The input may well be sound.
+    #[error("cannot finish reading {path}: {cause}")]
+    #[non_exhaustive]
+    System {
+        /// The path as it was given.
+        path: String,
+        /// What failed, and in which member.
+        cause: String,
     },
 }
 

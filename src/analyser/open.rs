@@ -7,7 +7,7 @@ use super::faults::{Faults, too_many_items};
 use super::limits::{MAX_ITEMS, MAX_KEPT_BUFFER, MAX_LARGE_BUFFERS};
 use super::payload::{self, Payload};
 use super::stored::Stored;
-use super::unpack::Unpacker;
+use super::unpack::{Failure, Unpacker};
 use super::{Found, Listed, Options, consistency, demangle};
 use crate::report::{Code, Completeness, Compression, Limitation, Object, TargetConsistency};
 
@@ -38,8 +38,7 @@ impl<'a> Opener<'a> {
         let _lease = packed.and_then(|data| self.large_buffers.lease(data.unpacked.bound()));
         let unpacked = data.as_ref().and_then(|data| {
             let result = self.unpacker.unpack(view.bytes(), data);
-            let failure =
-                |cause| Limitation::new(Code::DecompressionFailed, data.range.start, cause);
+            let failure = |Failure { code, cause }| Limitation::new(code, data.range.start, cause);
             result.map_err(|cause| stored.limit(&failure(cause))).ok()
         });
         if let Some(unpacked) = unpacked {

@@ -9,10 +9,22 @@ use std::{mem, panic, thread};
 /// Items travel in batches of about this weight, so that small ones cost no thread switch each.
 const BATCH_WEIGHT: usize = 2 << 20;
 const BATCH_ITEMS: usize = 256;
-/// How far the workers may run ahead of one slow batch, for each worker.
-const BATCHES_AHEAD: usize = 16;
 /// Nothing gains from more threads, and a mistyped number should not exhaust the system.
-const MAX_JOBS: usize = 256;
+const MAX_JOBS: NonZeroUsize = NonZeroUsize::new(256).unwrap();
+
+/// How much work is under way at once.
+#[derive(Clone, Copy)]
+pub struct Pace {
+    pub jobs: NonZeroUsize,
+    /// How far the workers may run ahead of one slow batch, for each worker.
+    pub batches_ahead: usize,
+}
+
+/// The number of workers: as many as are wanted, or else one for each core.
+pub fn jobs(wanted: Option<NonZeroUsize>) -> NonZeroUsize {
+    let jobs = wanted.or_else(|| thread::available_parallelism().ok());
+    jobs.unwrap_or(NonZeroUsize::MIN).min(MAX_JOBS)
+}
 
 /// Takes an item with its weight, and says whether anyone still wants more.
 pub type Submit<'a, I> = &'a mut dyn FnMut(usize, I) -> ControlFlow<()>;
@@ -21,19 +33,18 @@ type Job<I, T> = (Vec<I>, SyncSender<Vec<T>>);
 
 /// Runs `work` on all that `produce` submits, and gives the results to `sink` in that order.
 pub fn run<I: Send, T: Send, S, R: Send>(
-    jobs: Option<NonZeroUsize>,
+    pace: Pace,
     produce: impl FnOnce(Submit<'_, I>) -> R + Send,
     new_state: impl Fn() -> S + Sync,
     work: impl Fn(&mut S, I, &mut Vec<T>) + Sync,
     sink: impl FnMut(T) -> ControlFlow<()>,
 ) -> R {
-    let jobs = jobs.or_else(|| thread::available_parallelism().ok());
-    let jobs = jobs.map_or(1, NonZeroUsize::get).min(MAX_JOBS);
+    let jobs = pace.jobs.get();
     if jobs == 1 {
         return run_on_this_thread(produce, new_state(), work, sink);
     }
     let (job_sender, job_receiver) = mpsc::channel::<Job<I, T>>();
-    let (order_sender, order) = mpsc::sync_channel(jobs * BATCHES_AHEAD);
+    let (order_sender, order) = mpsc::sync_channel(jobs * pace.batches_ahead);
     let job_receiver = Mutex::new(job_receiver);
     let worker = || {
         let mut state = new_state();
@@ -130,7 +141,10 @@ mod tests {
     fn squares(jobs: usize, count: usize, wanted: usize) -> (Vec<usize>, usize) {
         let mut results = Vec::new();
         let submitted = run(
-            NonZeroUsize::new(jobs),
+            Pace {
+                jobs: NonZeroUsize::new(jobs).unwrap(),
+                batches_ahead: 16,
+            },
             |submit| {
                 let numbers = 0..count;
                 numbers

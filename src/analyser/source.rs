@@ -4,34 +4,50 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::ops::ControlFlow;
 use std::path::Path;
+use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
 
-use super::limits::{MAX_SPOOLED_BYTES, RELEASE_INTERVAL};
+use super::folder::Folder;
+use super::limits::{MAX_SPOOLED_BYTES, OPENED_AHEAD, RELEASE_INTERVAL};
 use super::open::{LargeBuffers, Opener};
+use super::pipeline::Pace;
 use super::stored::Stored;
 use super::view::View;
 use super::{Error, Found, Listed, Options, Summary, detect, pipeline, walk};
-use crate::report::{Completeness, Coverage, Format, Input, Limitation, Report, SCHEMA_VERSION};
+use crate::report::{
+    Code, Completeness, Coverage, Format, Input, Limitation, Report, SCHEMA_VERSION,
+};
 
 /// An input of a known format.
 #[derive(Clone, Debug)]
 pub struct Source {
     path: String,
+    /// Empty for a folder.
     view: View,
+    folder: Option<Arc<Folder>>,
     format: Format,
 }
 
 impl Source {
-    /// Opens a file, or standard input for `-`. A regular file is mapped, and must not be cut
-    /// short while the source is alive.
+    /// Opens a file, a folder, or standard input for `-`. A regular file is mapped, and must not be
+    /// cut short while the source is alive. A folder's files are listed now, and read later.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let path = path.as_ref();
         let name = path.display().to_string();
-        match view_of(path) {
-            Ok(view) => Self::new(name, view),
-            Err(cause) => Err(Error::Unreadable { path: name, cause }),
+        let unreadable = |cause| Error::Unreadable {
+            path: name.clone(),
+            cause,
+        };
+        if path == Path::new("-") || !path.is_dir() {
+            return Self::new(name.clone(), view_of(path).map_err(unreadable)?);
         }
+        Ok(Self {
+            folder: Some(Arc::new(Folder::open(path).map_err(unreadable)?)),
+            path: name,
+            view: View::owned(Vec::new()),
+            format: Format::Folder,
+        })
     }
 
     /// Takes bytes that are already in memory. `name` stands for the path in reports and errors.
@@ -41,7 +57,12 @@ impl Source {
 
     fn new(path: String, view: View) -> Result<Self, Error> {
         match detect::format(view.bytes()) {
-            Some(format) => Ok(Self { path, view, format }),
+            Some(format) => Ok(Self {
+                path,
+                view,
+                folder: None,
+                format,
+            }),
             None => Err(Error::UnknownFormat {
                 path,
                 why: detect::describe_unknown(view.bytes()),
@@ -49,18 +70,18 @@ impl Source {
         }
     }
 
-    /// The whole input.
+    /// The whole input. A folder has no bytes of its own.
     pub fn bytes(&self) -> &[u8] {
         self.view.bytes()
     }
 
-    /// The report's description of the input, with its SHA-256 if `digest` is set.
+    /// The report's description of the input, with a file's SHA-256 if `digest` is set.
     pub fn input(&self, digest: bool) -> Input {
         Input {
             path: self.path.clone(),
-            bytes: self.bytes().len() as u64,
+            bytes: (self.folder.as_deref()).map_or(self.bytes().len() as u64, Folder::bytes),
             format: self.format,
-            sha256: digest.then(|| self.sha256()),
+            sha256: (digest && self.folder.is_none()).then(|| self.sha256()),
         }
     }
 
@@ -71,6 +92,18 @@ impl Source {
             self.view.note_read(chunk.len());
         }
         hex::encode(hasher.finalize())
+    }
+
+    /// Fails if this machine ended the reading that gave these top-level `limitations`. The report
+    /// is partial then, but says nothing against the input.
+    pub fn check_finished(&self, limitations: &[Limitation]) -> Result<(), Error> {
+        match limitations.iter().find(|l| l.code == Code::SystemFailure) {
+            None => Ok(()),
+            Some(failure) => Err(Error::System {
+                path: self.path.clone(),
+                cause: failure.message.clone(),
+            }),
+        }
     }
 
     /// The whole report at once. For a large library, [`Source::stream`] needs far less memory.
@@ -105,21 +138,36 @@ impl Source {
         let nothing_missed = Coverage::new(options.search);
         let mut coverage = nothing_missed;
         let large_buffers = LargeBuffers::default();
-        let limitations = pipeline::run(
-            options.jobs,
+        let mut failure = None;
+        let mut limitations = pipeline::run(
+            Pace {
+                jobs: pipeline::jobs(options.jobs),
+                batches_ahead: OPENED_AHEAD,
+            },
             |submit| self.walk(options, &mut |stored| submit(stored.weight(), stored)),
             || Opener::new(options, &large_buffers),
             |opener, stored, results| {
                 opener.open(stored, |found| {
-                    let coverage = nothing_missed.limited_by(&found.object.limitations);
-                    results.push((coverage, map(found)));
+                    let limitations = &found.object.limitations;
+                    let failure = limitations.iter().find(|l| l.code == Code::SystemFailure);
+                    results.push(match failure {
+                        Some(failure) => Err(Box::new(failure.clone())),
+                        None => Ok((nothing_missed.limited_by(limitations), map(found))),
+                    });
                 });
             },
-            |(of_object, result)| {
-                coverage = coverage.and(of_object);
-                sink(result).map_break(|()| coverage = coverage.abandoned())
+            |opened| match opened {
+                Ok((of_object, result)) => {
+                    coverage = coverage.and(of_object);
+                    sink(result).map_break(|()| coverage = coverage.abandoned())
+                }
+                Err(cause) => {
+                    failure = Some(*cause);
+                    ControlFlow::Break(())
+                }
             },
         );
+        limitations.extend(failure);
         Summary {
             coverage: coverage.limited_by(&limitations),
             limitations,
@@ -151,7 +199,7 @@ impl Source {
         options: &Options,
         emit: &mut dyn FnMut(Stored) -> ControlFlow<()>,
     ) -> Vec<Limitation> {
-        walk::walk(&self.view, self.format, options.search, emit)
+        walk::walk(&self.view, self.folder.as_deref(), options, emit)
     }
 }
 
@@ -161,9 +209,6 @@ fn view_of(path: &Path) -> io::Result<View> {
     }
     let file = File::open(path)?;
     let metadata = file.metadata()?;
-    if metadata.is_dir() {
-        return Err(io::ErrorKind::IsADirectory.into());
-    }
     if metadata.is_file() && metadata.len() > 0 {
         // Some file systems cannot map, and are read like a pipe.
         return View::map(&file).or_else(|_| spool(&file));

@@ -1,20 +1,34 @@
-//! The two codecs, with a decoder and a buffer that are reused.
+//! The codecs of payloads, with a decoder and a buffer that are reused.
 
 use memmap2::MmapMut;
 use zstd::zstd_safe::{self, DCtx, InBuffer, OutBuffer, ResetDirective};
 
-use super::bytes::Fields;
+use super::bytes::{Fields, first_nonzero};
 use super::limits::MAX_KEPT_BUFFER;
 use super::stored::{Data, Size};
-use crate::report::Compression;
+use crate::report::{Code, Compression};
 
 pub const ZSTD_MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
 
 /// Each byte of an LZ4 block adds at most this many to its output.
 const LZ4_MAX_RATIO: u64 = 255;
 
-/// Zeros read as empty blocks, which each magic number before them would follow to their end.
+/// A run of zeros decodes as empty blocks. Without this cap, many zstd magic numbers before a long
+/// run would take quadratic time.
 const PEEKED_BLOCKS: usize = 256;
+
+/// Why a payload cannot be unpacked.
+pub struct Failure {
+    pub code: Code,
+    pub cause: String,
+}
+
+impl From<String> for Failure {
+    fn from(cause: String) -> Self {
+        let code = Code::DecompressionFailed;
+        Self { code, cause }
+    }
+}
 
 #[derive(Default)]
 pub struct Unpacker {
@@ -23,15 +37,15 @@ pub struct Unpacker {
 }
 
 impl Unpacker {
-    /// The payload that `data` describes in `file`, or the cause of the failure.
-    pub fn unpack<'a>(&'a mut self, file: &'a [u8], data: &Data) -> Result<&'a [u8], String> {
+    /// The payload that `data` describes in `file`.
+    pub fn unpack<'a>(&'a mut self, file: &'a [u8], data: &Data) -> Result<&'a [u8], Failure> {
         let packed = &file[data.range.clone()];
         let bound = data.unpacked.bound();
         let (buffer, length) = match data.compression {
             Compression::None => return Ok(packed),
             Compression::Lz4 => {
                 if bound > packed.len() as u64 * LZ4_MAX_RATIO {
-                    return Err(format!("{} bytes of LZ4 cannot hold {bound}", packed.len()));
+                    return Err(format!("{} bytes of LZ4 cannot hold {bound}", packed.len()).into());
                 }
                 let buffer = reserve(&mut self.buffer, bound as usize)?;
                 let length = lz4_flex::block::decompress_into(packed, buffer);
@@ -45,11 +59,16 @@ impl Unpacker {
                     .decompress(buffer, packed);
                 (&*buffer, length.map_err(zstd_error)?)
             }
+            Compression::Zlib => {
+                let buffer = reserve(&mut self.buffer, bound as usize)?;
+                let length = inflate(packed, buffer);
+                (&*buffer, length.map_err(|cause| format!("zlib: {cause}"))?)
+            }
         };
         match data.unpacked {
-            Size::Exactly(declared) if declared != length as u64 => Err(format!(
-                "it unpacks to {length} bytes, but {declared} are declared"
-            )),
+            Size::Exactly(declared) if declared != length as u64 => {
+                Err(format!("it unpacks to {length} bytes, but {declared} are declared").into())
+            }
             _ => Ok(&buffer[..length]),
         }
     }
@@ -59,13 +78,12 @@ impl Unpacker {
         self.buffer.take_if(|buffer| buffer.len() > MAX_KEPT_BUFFER);
     }
 
-    /// The first bytes that a zstd frame holds: enough for an ELF header, or for the comments
-    /// before a PTX header. Empty if `frame` is no frame.
-    pub fn peek(&mut self, frame: &[u8]) -> Vec<u8> {
+    /// The first `length` bytes that a zstd frame holds. Empty if `frame` is no frame.
+    pub fn peek(&mut self, frame: &[u8], length: usize) -> Vec<u8> {
         let end = block_ends(frame).nth(PEEKED_BLOCKS);
         let frame = end.and_then(|end| frame.get(..end)).unwrap_or(frame);
         let decoder = self.zstd.get_or_insert_with(DCtx::create);
-        let mut start = Vec::with_capacity(8192);
+        let mut start = Vec::with_capacity(length);
         // After an error, what came before it is still the frame's start.
         let _ = decoder.decompress_stream(
             &mut OutBuffer::around(&mut start),
@@ -89,6 +107,13 @@ pub fn zstd_frame(file: &[u8], start: usize, limit: usize) -> Result<Data, Strin
         compression: Compression::Zstd,
         unpacked,
     })
+}
+
+/// Whether a frame's first blocks include a run of empty ones, which no compressor writes.
+pub fn leads_into_zeros(frame: &[u8]) -> bool {
+    const EMPTY_BLOCK_BYTES: usize = 3;
+    let ends: Vec<_> = block_ends(frame).take(PEEKED_BLOCKS).collect();
+    (ends.windows(9)).any(|ends| ends[8] - ends[0] == 8 * EMPTY_BLOCK_BYTES)
 }
 
 /// Where each block of a frame ends, by the blocks' headers (RFC 8878, section 3.1.1).
@@ -116,17 +141,33 @@ fn header_bytes(flags: u8) -> usize {
     ZSTD_MAGIC.len() + 1 + has_window + dictionary + content_size
 }
 
+/// Decompresses a zlib stream that only zero padding follows, and returns its length.
+fn inflate(packed: &[u8], buffer: &mut [u8]) -> Result<usize, String> {
+    let mut decoder = flate2::Decompress::new(true);
+    let status = decoder.decompress(packed, buffer, flate2::FlushDecompress::Finish);
+    if status.map_err(|cause| cause.to_string())? != flate2::Status::StreamEnd {
+        return Err("the stream is cut short, or longer than declared".into());
+    }
+    match first_nonzero(&packed[decoder.total_in() as usize..]) {
+        Some(_) => Err("other bytes follow the stream".into()),
+        None => Ok(decoder.total_out() as usize),
+    }
+}
+
 fn zstd_error(code: usize) -> String {
     format!("zstd: {}", zstd_safe::get_error_name(code))
 }
 
 /// An anonymous map costs memory only where it is written, so a false size costs nothing.
-fn reserve(slot: &mut Option<MmapMut>, length: usize) -> Result<&mut [u8], String> {
+fn reserve(slot: &mut Option<MmapMut>, length: usize) -> Result<&mut [u8], Failure> {
     let buffer = match slot.take().filter(|buffer| buffer.len() >= length) {
         Some(buffer) => buffer,
         None => {
-            let buffer = MmapMut::map_anon(length.max(MAX_KEPT_BUFFER))
-                .map_err(|cause| format!("no memory for {length} bytes: {cause}"))?;
+            let buffer =
+                MmapMut::map_anon(length.max(MAX_KEPT_BUFFER)).map_err(|cause| Failure {
+                    code: Code::SystemFailure,
+                    cause: format!("no memory for {length} bytes: {cause}"),
+                })?;
             // Page faults are otherwise a large share of unpacking. Failure only costs time.
             #[cfg(target_os = "linux")]
             let _ = buffer.advise(memmap2::Advice::HugePage);

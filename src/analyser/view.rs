@@ -10,6 +10,9 @@ use memmap2::Mmap;
 
 use super::limits::{MAX_MEMBER_IN_MEMORY, RELEASE_INTERVAL};
 
+/// Small enough to be written while it is still in the processor's cache.
+const WRITTEN_BYTES: u64 = 512 * 1024;
+
 #[derive(Clone, Debug)]
 pub struct View {
     backing: Arc<Backing>,
@@ -52,12 +55,14 @@ impl View {
         if (read as u64) < MAX_MEMBER_IN_MEMORY {
             return Ok(Self::owned(start));
         }
-        let file = tempfile::tempfile()?;
-        let mut writer = io::BufWriter::with_capacity(1 << 20, &file);
-        writer.write_all(&start)?;
-        io::copy(&mut stream, &mut writer)?;
-        writer.flush()?;
-        Self::map(&file)
+        let mut file = tempfile::tempfile().map_err(in_temporary_folder)?;
+        let mut buffer = start;
+        while !buffer.is_empty() {
+            file.write_all(&buffer).map_err(in_temporary_folder)?;
+            buffer.clear();
+            (&mut stream).take(WRITTEN_BYTES).read_to_end(&mut buffer)?;
+        }
+        Self::map(&file).map_err(in_temporary_folder)
     }
 
     pub fn bytes(&self) -> &[u8] {
@@ -95,6 +100,15 @@ impl View {
             release(map);
         }
     }
+}
+
+fn in_temporary_folder(cause: io::Error) -> io::Error {
+    let folder = tempfile::env::temp_dir();
+    let message = format!(
+        "a temporary file cannot be written in {}: {cause}; TMPDIR names another folder",
+        folder.display()
+    );
+    io::Error::other(message)
 }
 
 #[cfg(unix)]

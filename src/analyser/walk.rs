@@ -1,36 +1,41 @@
 //! Finds the stored objects of an input, in file order, through archives and host files.
 
+use std::io::{self, Read};
+use std::num::NonZeroUsize;
 use std::ops::{ControlFlow, Range};
 
+use super::allowance::Allowance;
 use super::bytes::first_nonzero;
+use super::decompress::Codec;
+use super::folder::Folder;
 use super::limits::{
     MAX_INPUT_LIMITATIONS, MAX_MEMBERS, MAX_NESTING, MAX_PAYLOAD_BYTES, MAX_PLACE_NAME_BYTES,
-    MAX_UNPACKED_BASE_BYTES, MAX_UNPACKED_RATIO,
 };
 use super::stored::{Data, Stored};
-use super::unpack::{self, Unpacker};
+use super::unpack::Unpacker;
 use super::view::View;
-use super::{bytes, detect, fatbin, hidden, host, payload};
-use crate::report::{Code, Compression, Format, Limitation, Location, Search};
+use super::{Options, bytes, detect, fatbin, hidden, host, payload, pipeline};
+use crate::report::{Code, Compression, Format, Kind, Limitation, Location, Search};
 
 /// `Break` ends the whole walk.
 pub type Flow<T = ()> = ControlFlow<(), T>;
 
-/// Emits every stored object, and returns the limitations that belong to none.
+/// Emits every stored object of `folder`, or else of `file`. Returns the limitations that belong
+/// to none.
 pub fn walk(
     file: &View,
-    format: Format,
-    search: Search,
+    folder: Option<&Folder>,
+    options: &Options,
     emit: &mut dyn FnMut(Stored) -> Flow,
 ) -> Vec<Limitation> {
-    let by_ratio = MAX_UNPACKED_RATIO.saturating_mul(file.bytes().len() as u64);
     let mut walker = Walker {
-        search,
+        search: options.search,
+        jobs: pipeline::jobs(options.jobs),
         emit,
         limitations: Vec::new(),
         containers: 0,
         members: 0,
-        allowance: MAX_UNPACKED_BASE_BYTES.saturating_add(by_ratio),
+        allowance: Allowance::of(0),
         unpacker: Unpacker::default(),
     };
     let place = Place {
@@ -38,9 +43,14 @@ pub fn walk(
         members: &[],
         section: None,
         declared: true,
+        named_depth: 0,
+        unnamed_depth: 0,
     };
     // Whoever breaks has left a limitation, or is the consumer.
-    let _ = walker.file(place, Some(format));
+    let _ = match folder {
+        Some(folder) => folder.walk(&mut walker, place),
+        None => walker.input(place),
+    };
     walker.limitations
 }
 
@@ -51,9 +61,18 @@ pub struct Place<'a> {
     pub members: &'a [String],
     pub section: Option<&'a str>,
     pub declared: bool,
+    /// How many archives lie around it.
+    pub named_depth: usize,
+    /// How many wrappings that add no name to `members` lie around it.
+    pub unnamed_depth: usize,
 }
 
 impl<'a> Place<'a> {
+    /// The same path, with `file` as what it stands for.
+    pub fn in_file(self, file: &'a View) -> Self {
+        Self { file, ..self }
+    }
+
     pub fn bytes(self) -> &'a [u8] {
         self.file.bytes()
     }
@@ -76,117 +95,143 @@ pub fn place_name(name: &[u8]) -> String {
 }
 
 pub struct Walker<'a> {
-    search: Search,
+    pub search: Search,
+    pub jobs: NonZeroUsize,
     emit: &'a mut dyn FnMut(Stored) -> Flow,
     limitations: Vec<Limitation>,
     containers: u64,
     members: usize,
-    /// How many more bytes may be unpacked.
-    allowance: u64,
-    unpacker: Unpacker,
+    allowance: Allowance,
+    pub unpacker: Unpacker,
 }
 
 impl Walker<'_> {
-    fn file(&mut self, place: Place, format: Option<Format>) -> Flow {
+    /// Walks a file that the user gave, or one in a folder. Each has the limits to itself.
+    pub fn input(&mut self, place: Place) -> Flow {
+        self.members = 0;
+        self.allowance = Allowance::for_input(place.bytes().len());
+        self.file(place)
+    }
+
+    /// Walks all of the file at `place`, whatever its format.
+    pub fn file(&mut self, place: Place) -> Flow {
         let whole = 0..place.bytes().len();
-        let Some(format) = format else {
-            return self.search(place, whole);
+        let Some(format) = detect::format(place.bytes()) else {
+            return self.search_unknown(place);
         };
-        if let Some(kind) = detect::bare_kind(format) {
-            let target = payload::peek_target(kind, place.bytes());
-            let location = place.location(None, 0);
-            return self.emit(Stored::bare(
-                place.file,
-                location,
-                kind,
-                target,
-                Data::raw(whole),
-            ));
-        }
         match format {
+            Format::Cubin => self.emit_bare(place, Kind::Cubin, whole),
+            Format::Ptx => self.emit_bare(place, Kind::Ptx, whole),
+            Format::LtoIr => self.emit_bare(place, Kind::LtoIr, whole),
+            Format::TileIr => self.emit_bare(place, Kind::TileIr, whole),
             Format::Fatbin => fatbin::walk_section(self, place, whole),
-            Format::Zstd => self.zstd_file(place),
+            Format::Elf | Format::Pe | Format::Coff => host::walk_binary(self, place),
             Format::Archive => host::walk_archive(self, place),
             Format::Zip => host::walk_zip(self, place),
-            _ => host::walk_binary(self, place),
+            Format::Tar => host::walk_tar(self, place),
+            Format::Zstd => host::walk_zstd(self, place),
+            Format::Gzip => host::walk_stream(self, place, Codec::Gzip),
+            Format::Xz => host::walk_stream(self, place, Codec::Xz),
+            Format::Bzip2 => host::walk_stream(self, place, Codec::Bzip2),
+            Format::Offload => host::walk_offload(self, place),
+            Format::CompilerIr => host::walk_compiler_ir(self, place),
+            Format::Unopened => host::walk_unopened(self, place),
+            Format::Folder => unreachable!("no file has the content of a folder"),
         }
     }
 
-    fn zstd_file(&mut self, place: Place) -> Flow {
-        let (bytes, mut position) = (place.bytes(), 0);
-        while let Some(padding) = first_nonzero(&bytes[position..]) {
-            let start = position + padding;
-            let Some(end) = self.zstd_frame(place, start..bytes.len())? else {
-                let message = format!("{} bytes follow the last frame", bytes.len() - start);
-                return self.limit(place, Code::UnaccountedBytes, start, message);
+    /// zlib's header is too short to look for everywhere, so it is tried at a file's start alone.
+    fn search_unknown(&mut self, place: Place) -> Flow {
+        let mut rest = 0..place.bytes().len();
+        if self.search == Search::Whole && Codec::Zlib.starts(place.bytes()) {
+            let hidden = Place {
+                declared: false,
+                ..place
             };
-            position = end;
-        }
-        Flow::Continue(())
-    }
-
-    /// If `range` starts with a zstd frame of GPU code, emits that and returns the frame's end.
-    pub fn zstd_frame(&mut self, place: Place, range: Range<usize>) -> Flow<Option<usize>> {
-        let start = self.unpacker.peek(&place.bytes()[range.clone()]);
-        let format = detect::uncompressed_format(&start);
-        let kind = format.and_then(detect::bare_kind);
-        if kind.is_none() && format != Some(Format::Fatbin) {
-            return Flow::Continue(None);
-        }
-        let data = match unpack::zstd_frame(place.bytes(), range.start, range.end) {
-            Ok(data) => data,
-            Err(cause) => {
-                let message = format!("a frame of GPU code is damaged: {cause}");
-                self.limit(place, Code::DecompressionFailed, range.start, message)?;
-                // Its blocks may have led to the end of the file, and so may the next one's.
-                if let Err(message) = self.allow(range.len() as u64, u64::MAX) {
-                    self.limit(place, Code::LimitExceeded, range.start, message)?;
-                    return Flow::Break(());
-                }
-                return Flow::Continue(Some(range.start + unpack::ZSTD_MAGIC.len()));
+            let name = || "zlib stream at 0".to_owned();
+            let guess = host::guess_stream(self, hidden, Codec::Zlib, rest.clone(), name)?;
+            if let hidden::Guess::Right { end } = guess {
+                rest.start = end;
             }
-        };
-        let end = data.range.end;
-        match kind {
-            Some(kind) => {
-                let target = payload::peek_target(kind, &start);
-                let location = place.location(None, range.start);
-                self.emit(Stored::bare(place.file, location, kind, target, data))?;
-            }
-            None => self.framed_fatbin(place, &data)?,
         }
-        Flow::Continue(Some(end))
-    }
-
-    /// A fatbinary inside a frame is a file of its own, like an archive's member.
-    fn framed_fatbin(&mut self, place: Place, data: &Data) -> Flow {
-        let offset = data.range.start;
-        if let Err(message) = self.allow(data.unpacked.bound(), MAX_PAYLOAD_BYTES) {
-            return self.limit(place, Code::LimitExceeded, offset, message);
-        }
-        let unpacked = self.unpacker.unpack(place.bytes(), data);
-        let file = unpacked.and_then(|bytes| View::spool(bytes).map_err(|e| e.to_string()));
-        self.unpacker.trim();
-        match file {
-            Ok(file) => self.member(place, format!("zstd frame at {offset}"), offset, &file),
-            Err(cause) => self.limit(place, Code::DecompressionFailed, offset, cause),
-        }
+        self.search(place, rest)
     }
 
     /// Walks a file that lies inside the one at `place`.
     pub fn member(&mut self, place: Place, name: String, offset: usize, file: &View) -> Flow {
-        if place.members.len() >= MAX_NESTING {
+        self.enter(place, name, offset, |walker, inside| {
+            walker.file(inside.in_file(file))
+        })
+    }
+
+    /// Runs `walk` with the path of a member, unless that lies too deep.
+    pub fn enter(
+        &mut self,
+        place: Place,
+        name: String,
+        offset: usize,
+        walk: impl FnOnce(&mut Self, Place) -> Flow,
+    ) -> Flow {
+        if place.named_depth >= MAX_NESTING {
             let message = format!("{name} is nested deeper than the limit of {MAX_NESTING}");
             return self.limit(place, Code::LimitExceeded, offset, message);
         }
         let members = [place.members, &[name]].concat();
-        let inner = Place {
-            file,
+        let inside = Place {
             members: &members,
             section: None,
-            declared: place.declared,
+            named_depth: place.named_depth + 1,
+            ..place
         };
-        self.file(inner, detect::format(file.bytes()))
+        walk(self, inside)
+    }
+
+    /// Runs `walk` inside a wrapping that adds no name to the path, unless that lies too deep.
+    pub fn unwrap(
+        &mut self,
+        place: Place,
+        offset: usize,
+        walk: impl FnOnce(&mut Self, Place) -> Flow,
+    ) -> Flow {
+        if place.unnamed_depth >= MAX_NESTING {
+            let message = format!("wrappings are nested deeper than the limit of {MAX_NESTING}");
+            return self.limit(place, Code::LimitExceeded, offset, message);
+        }
+        let inside = Place {
+            unnamed_depth: place.unnamed_depth + 1,
+            ..place
+        };
+        walk(self, inside)
+    }
+
+    /// Searches bytes that belong to no member of a stream. They get a name of their own, as
+    /// offsets in them count neither in the file nor in its content.
+    pub fn search_stray(&mut self, place: Place, offset: usize, stray: &View) -> Flow {
+        if self.search == Search::Declared || first_nonzero(stray.bytes()).is_none() {
+            return Flow::Continue(());
+        }
+        let members = [place.members, &[format!("bytes at {offset}")]].concat();
+        let inside = Place {
+            members: &members,
+            ..place.in_file(stray)
+        };
+        self.search(inside, 0..stray.bytes().len())
+    }
+
+    /// Reads a stream to its end, as a file.
+    pub fn spool(&mut self, place: Place, offset: usize, stream: impl Read) -> Flow<View> {
+        self.spooled(place, offset, View::spool(stream))
+    }
+
+    /// Ends the walk if a temporary file could not be written.
+    pub fn spooled<T>(&mut self, place: Place, offset: usize, result: io::Result<T>) -> Flow<T> {
+        match result {
+            Ok(spooled) => Flow::Continue(spooled),
+            Err(cause) => {
+                self.limit(place, Code::SystemFailure, offset, cause.to_string())?;
+                Flow::Break(())
+            }
+        }
     }
 
     /// Counts members before they are read, and ends the walk past the limit.
@@ -227,13 +272,19 @@ impl Walker<'_> {
                 "it unpacks to {bytes} bytes, above the limit of {limit}"
             ));
         }
-        self.allowance = self.allowance.checked_sub(bytes).ok_or_else(|| {
-            format!(
-                "its {bytes} unpacked bytes would pass the limit for one input: \
-                 {MAX_UNPACKED_BASE_BYTES} plus {MAX_UNPACKED_RATIO} times the input's size"
-            )
-        })?;
-        Ok(())
+        self.allowance.take(bytes)
+    }
+
+    /// What may still be unpacked, for a stream to draw on.
+    pub fn allowance(&self) -> Allowance {
+        self.allowance.clone()
+    }
+
+    /// Emits a payload that lies in `range` as it is.
+    pub fn emit_bare(&mut self, place: Place, kind: Kind, range: Range<usize>) -> Flow {
+        let target = payload::peek_target(kind, &place.bytes()[range.clone()]);
+        let (location, data) = (place.location(None, range.start), Data::raw(range));
+        self.emit(Stored::bare(place.file, location, kind, target, data))
     }
 
     pub fn emit(&mut self, mut stored: Stored) -> Flow {
@@ -255,7 +306,7 @@ impl Walker<'_> {
         (self.emit)(stored)
     }
 
-    /// Records a limitation that belongs to no object.
+    /// Records a limitation that belongs to no object. A failure of the system ends the walk.
     pub fn limit(
         &mut self,
         place: Place,
@@ -263,7 +314,7 @@ impl Walker<'_> {
         offset: usize,
         message: impl AsRef<str>,
     ) -> Flow {
-        if self.limitations.len() == MAX_INPUT_LIMITATIONS {
+        if self.limitations.len() == MAX_INPUT_LIMITATIONS && code != Code::SystemFailure {
             let message = format!("reading stopped after {MAX_INPUT_LIMITATIONS} limitations");
             self.limitations
                 .push(Limitation::new(Code::LimitExceeded, offset, message));
@@ -282,6 +333,9 @@ impl Walker<'_> {
             members: place.members.to_vec(),
             ..Limitation::new(code, offset, message)
         });
-        Flow::Continue(())
+        match code {
+            Code::SystemFailure => Flow::Break(()),
+            _ => Flow::Continue(()),
+        }
     }
 }

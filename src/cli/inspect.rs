@@ -56,7 +56,7 @@ pub fn run(args: Args) -> anyhow::Result<Answer> {
     Ok((!args.strict || coverage.is_complete()).into())
 }
 
-fn print_json(source: &Source, options: &Options) -> io::Result<Coverage> {
+fn print_json(source: &Source, options: &Options) -> anyhow::Result<Coverage> {
     let progress = Progress::beside_output("objects");
     let mut stream = JsonStream::begin(output::stdout(), source, options)?;
     let mut error = FirstError::default();
@@ -69,11 +69,12 @@ fn print_json(source: &Source, options: &Options) -> io::Result<Coverage> {
         },
     );
     error.check()?;
+    source.check_finished(&summary.limitations)?;
     stream.end(&summary.coverage, &summary.limitations)?;
     Ok(summary.coverage)
 }
 
-fn print_text(source: &Source, options: &Options, args: &Args) -> io::Result<Coverage> {
+fn print_text(source: &Source, options: &Options, args: &Args) -> anyhow::Result<Coverage> {
     let shows_all = args.all || !args.kernels.is_empty();
     let mut out = output::stdout();
     overview::write_heading(&mut out, source)?;
@@ -112,6 +113,7 @@ fn print_text(source: &Source, options: &Options, args: &Args) -> io::Result<Cov
     );
     drop(progress);
     error.check()?;
+    source.check_finished(&summary.limitations)?;
     if shows_all || rows <= MAX_DETAILED_ROWS {
         out.write_all(&details)?;
         limitations = LimitationList::default();

@@ -1,6 +1,6 @@
 //! `fatconf list`
 
-use std::io::{self, Write};
+use std::io::Write;
 use std::ops::ControlFlow;
 
 use fatconf::analyser::{Options, Source};
@@ -45,7 +45,7 @@ pub fn run(args: Args) -> anyhow::Result<Answer> {
     Ok(Answer::Yes)
 }
 
-fn print_json(source: &Source, options: &Options) -> io::Result<()> {
+fn print_json(source: &Source, options: &Options) -> anyhow::Result<()> {
     let progress = Progress::beside_output("objects");
     let mut stream = JsonStream::begin(output::stdout(), source, options)?;
     let mut error = FirstError::default();
@@ -54,16 +54,17 @@ fn print_json(source: &Source, options: &Options) -> io::Result<()> {
         error.or_continue(stream.object(serde_json::to_vec(&listed)))
     });
     error.check()?;
-    stream.end(
+    source.check_finished(&limitations)?;
+    Ok(stream.end(
         &ListCoverage {
             entries,
             search: options.search,
         },
         &limitations,
-    )
+    )?)
 }
 
-fn print_text(source: &Source, options: &Options, all: bool) -> io::Result<()> {
+fn print_text(source: &Source, options: &Options, all: bool) -> anyhow::Result<()> {
     let progress = Progress::counting("objects");
     let mut table = Table::new(&[
         "OBJECT", "KIND", "TARGET", "CODEC", "STORED", "UNPACKED", "PLACE",
@@ -83,6 +84,7 @@ fn print_text(source: &Source, options: &Options, all: bool) -> io::Result<()> {
         ControlFlow::Continue(())
     });
     drop(progress);
+    source.check_finished(&of_input)?;
     let mut out = output::stdout();
     overview::write_heading(&mut out, source)?;
     if !all && count > MAX_ROWS {
@@ -101,7 +103,7 @@ fn print_text(source: &Source, options: &Options, all: bool) -> io::Result<()> {
         "\n{}. Entries {entries}, payloads not opened.",
         counted(count, "object")
     )?;
-    out.flush()
+    Ok(out.flush()?)
 }
 
 fn row(index: u64, entry: &Entry) -> [String; 6] {

@@ -8,7 +8,7 @@ use fatconf::report::{ParseTargetError, Search, Target};
 
 #[derive(clap::Args)]
 pub struct Reading {
-    /// A fatbinary, cubin, PTX, library, object file, archive or wheel; `-` for standard input
+    /// A fatbinary, cubin, PTX, library, package, archive or folder; `-` for standard input
     pub file: PathBuf,
     /// Keep to the fatbinary sections, as cuobjdump does, and do not search for hidden code
     #[arg(long)]

@@ -78,6 +78,11 @@ named_enum! {
         UnknownDirective = "unknown_directive",
         /// PTX alone does not determine a parameter's offset.
         UndeterminedOffset = "undetermined_offset",
+        /// Something that may hold GPU code is recognised and not opened: another archive format,
+        /// a compiler's IR, or a link out of a folder.
+        UnopenedMember = "unopened_member",
+        /// The reading machine failed, as when its disk is full. Commands then exit with 2.
+        SystemFailure = "system_failure",
     }
 }
 

@@ -67,7 +67,7 @@ impl Report {
 pub struct Input {
     /// The path as it was given, or `-` for standard input.
     pub path: String,
-    /// The file's size.
+    /// The file's size. For a folder, that of all its files.
     pub bytes: u64,
     /// What the file's content says it is.
     pub format: Format,
@@ -89,7 +89,7 @@ named_enum! {
         LtoIr = "lto_ir",
         /// Tile IR bytecode.
         TileIr = "tile_ir",
-        /// A zstd frame that holds a cubin or PTX.
+        /// zstd frames.
         Zstd = "zstd",
         /// A host ELF object, executable or shared library.
         Elf = "elf",
@@ -101,6 +101,22 @@ named_enum! {
         Archive = "archive",
         /// A wheel or another zip file.
         Zip = "zip",
+        /// A tar archive.
+        Tar = "tar",
+        /// A gzip file.
+        Gzip = "gzip",
+        /// An xz file.
+        Xz = "xz",
+        /// A bzip2 file.
+        Bzip2 = "bzip2",
+        /// LLVM's offload binaries.
+        Offload = "offload",
+        /// LLVM bitcode, or an object from MSVC's `/GL`.
+        CompilerIr = "compiler_ir",
+        /// Another archive or compressed format, which is recognised and not opened.
+        Unopened = "unopened",
+        /// A folder. Its files are its members.
+        Folder = "folder",
     }
 }
 

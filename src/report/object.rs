@@ -87,6 +87,8 @@ named_enum! {
         Lz4 = "lz4",
         /// One zstd frame.
         Zstd = "zstd",
+        /// One zlib stream, as CUDA 4 wrote them.
+        Zlib = "zlib",
     }
 }
 

@@ -86,7 +86,11 @@ pub fn orphans(corpus: &Corpus) -> Vec<Failure> {
 pub fn limitation_codes(corpus: &Corpus) -> Vec<Failure> {
     let stored = corpus.fixtures().filter(|fixture| fixture.is_stored());
     let declared: HashSet<_> = stored.flat_map(Fixture::codes).collect();
-    (Code::ALL.iter().filter(|code| !declared.contains(code)))
+    // No file can make the machine fail, so tests of the commands cover that code.
+    let of_files = Code::ALL
+        .iter()
+        .filter(|&&code| code != Code::SystemFailure);
+    (of_files.filter(|code| !declared.contains(code)))
         .map(|code| format!("no fixture declares the limitation {code}: add a case for it"))
         .map(|message| Failure::new(Check::Coverage, message))
         .collect()

@@ -52,7 +52,6 @@ fn what_is_no_known_format_exits_2_and_names_the_file() {
             folder.path().join("missing").display().to_string(),
             "cannot read",
         ),
-        (folder.path().display().to_string(), "cannot read"),
     ] {
         let run = fatconf(["inspect", "--json", &path]).exits(2);
         assert!(

@@ -18,7 +18,7 @@ use crate::recipe::{Bench, Fault, FileName, Files, check_size};
     deny_unknown_fields,
     expecting = "a file's name, or `{name, file}`"
 )]
-enum Member {
+pub(super) enum Member {
     /// A file under its own name.
     File(FileName),
     /// A file under any name, which is data: nothing is unpacked.
@@ -33,13 +33,13 @@ impl Member {
         }
     }
 
-    fn file(&self) -> &FileName {
+    pub(super) fn file(&self) -> &FileName {
         let (Self::File(file) | Self::Renamed { file, .. }) = self;
         file
     }
 }
 
-fn contents<'a>(
+pub(super) fn contents<'a>(
     members: &'a [Member],
     files: &'a Files,
 ) -> Result<Vec<(&'a str, &'a [u8])>, Fault> {

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Action, options, require_trust_or_confinement, strings};
+use super::{Action, is_default, options, require_trust_or_confinement, strings};
 use crate::recipe::{Bench, Fault, FileName, Text};
 use crate::{Tool, Trust};
 
@@ -24,10 +24,23 @@ pub struct Clang {
     /// The PTX ISA version, such as `"8.1"`. The default is 8.0, or what a later target needs.
     #[serde(skip_serializing_if = "Option::is_none")]
     ptx: Option<Text>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    emit: Emit,
     /// More options, from the allow-list.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     options: Vec<Text>,
     output: FileName,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+enum Emit {
+    #[default]
+    Ptx,
+    /// LLVM bitcode for the GPU, as `-foffload-lto` embeds it.
+    Bitcode,
+    /// LLVM bitcode for x86-64, as an object from `-flto` is. The input must be LLVM IR.
+    HostBitcode,
 }
 
 impl Clang {
@@ -65,6 +78,11 @@ impl Action for Clang {
     }
 
     fn check(&self, trust: Trust) -> Result<(), Fault> {
+        if self.is_cuda() && self.emit == Emit::HostBitcode {
+            return Err(Fault::Invalid(
+                "`host_bitcode` needs LLVM IR as its input".into(),
+            ));
+        }
         if self.is_cuda() {
             require_trust_or_confinement(trust)?;
         }
@@ -80,6 +98,8 @@ impl Action for Clang {
                 "-x cuda --cuda-device-only --cuda-gpu-arch={arch} \
                  -nocudainc -nocudalib -nostdinc -include {PRELUDE_NAME}"
             )
+        } else if self.emit == Emit::HostBitcode {
+            "--target=x86_64-unknown-linux-gnu".to_owned()
         } else {
             format!("--target=nvptx64-nvidia-cuda -march={arch}")
         };
@@ -90,11 +110,11 @@ impl Action for Clang {
             self.ptx_version().replace('.', "")
         ));
         // Neither an installed CUDA nor the scratch folder's path may reach the output.
-        line.extend(strings(&[
-            "--cuda-path=none",
-            "-fdebug-compilation-dir=.",
-            "-S",
-        ]));
+        line.extend(strings(&["--cuda-path=none", "-fdebug-compilation-dir=."]));
+        line.extend(strings(match self.emit {
+            Emit::Ptx => &["-S"],
+            Emit::Bitcode | Emit::HostBitcode => &["-c", "-emit-llvm"],
+        }));
         line.extend(strings(&self.options));
         line.extend(strings(&[self.input.as_str(), "-o", self.output.as_str()]));
         Some(line)

@@ -2,6 +2,7 @@
 
 mod archive;
 mod clang;
+mod compress;
 mod edit;
 mod fatbinary;
 pub(crate) mod file_directives;
@@ -14,6 +15,7 @@ pub(crate) mod nvrtc;
 mod options;
 mod place;
 mod ptxas;
+mod tar;
 mod tileiras;
 
 use schemars::JsonSchema;
@@ -49,6 +51,12 @@ enum Kind {
     Ar(archive::Ar),
     Zip(archive::Zip),
     Zstd(archive::Zstd),
+    Tar(tar::Tar),
+    Gzip(compress::Gzip),
+    Xz(compress::Xz),
+    Bzip2(compress::Bzip2),
+    Zlib(compress::Zlib),
+    Offload(host::Offload),
     Concat(edit::Concat),
     Patch(edit::Patch),
     Truncate(edit::Truncate),
@@ -113,6 +121,12 @@ impl Step {
             Kind::Ar(step) => ("ar", step),
             Kind::Zip(step) => ("zip", step),
             Kind::Zstd(step) => ("zstd", step),
+            Kind::Tar(step) => ("tar", step),
+            Kind::Gzip(step) => ("gzip", step),
+            Kind::Xz(step) => ("xz", step),
+            Kind::Bzip2(step) => ("bzip2", step),
+            Kind::Zlib(step) => ("zlib", step),
+            Kind::Offload(step) => ("offload", step),
             Kind::Concat(step) => ("concat", step),
             Kind::Patch(step) => ("patch", step),
             Kind::Truncate(step) => ("truncate", step),

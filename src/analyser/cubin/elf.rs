@@ -87,6 +87,21 @@ impl Header {
             names_index: half(4),
         })
     }
+
+    pub fn has_usual_sizes(self) -> bool {
+        self.section_entry_bytes == if self.is_64 { 64 } else { 40 }
+    }
+
+    /// Whether the section table comes before the sections, as in a few shipped cubins.
+    pub fn has_table_first(self) -> bool {
+        (52..=256).contains(&self.section_table)
+    }
+
+    pub fn end_of_tables(self) -> u64 {
+        let sections = self.section_entry_bytes as u64 * u64::from(self.section_count);
+        let program_end = self.program_table.saturating_add(self.program_table_bytes);
+        self.section_table.saturating_add(sections).max(program_end)
+    }
 }
 
 #[derive(Clone, Copy)]

@@ -14,6 +14,7 @@ pub use elf::MAGIC as ELF_MAGIC;
 use elf::{EM_CUDA, Elf, Header};
 use identity::Abi;
 use kernel::{Context, Usage};
+use memchr::memmem;
 use memory::Memory;
 pub use parameters::REFERENCE_ALIGNMENT;
 use reader::Reader;
@@ -104,6 +105,21 @@ pub fn peek_target(start: &[u8]) -> Option<Target> {
 /// The length of the cubin that `bytes` start with, if they do. A section table is the proof.
 pub fn embedded_length(bytes: &[u8]) -> Option<usize> {
     Some(Elf::read(bytes, Header::read(bytes).ok()?).ok()?.length)
+}
+
+/// For bytes that start with a cubin whose section table is lost: how far it may reach. A header
+/// alone is a template, so section names or the table's own place must follow it.
+pub fn cut_length(bytes: &[u8]) -> Option<usize> {
+    const NAMES_REACH: usize = 4096;
+    let header = Header::read(bytes).ok()?;
+    let start = &bytes[..bytes.len().min(NAMES_REACH)];
+    let has_name = |name: &[u8]| memmem::find(start, name).is_some();
+    let names: [&[u8]; 3] = [b"\0.shstrtab", b"\0.nv.", b"\0.text."];
+    if !header.has_usual_sizes() || !(header.has_table_first() || names.into_iter().any(has_name)) {
+        return None;
+    }
+    let bytes = &bytes[..header.end_of_tables().clamp(20, bytes.len() as u64) as usize];
+    Some(memmem::find(&bytes[1..], &ELF_MAGIC).map_or(bytes.len(), |next| next + 1))
 }
 
 fn open(bytes: &[u8]) -> Result<(Abi, Elf<'_>), Limitation> {

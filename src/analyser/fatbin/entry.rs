@@ -136,6 +136,7 @@ pub fn compression(raw: RawEntry) -> Compression {
     let codecs = [
         (flag::ZSTD, Compression::Zstd),
         (flag::LZ4, Compression::Lz4),
+        (flag::ZLIB, Compression::Zlib),
     ];
     first_flagged(raw, codecs).unwrap_or(Compression::None)
 }
@@ -162,7 +163,7 @@ fn check_version_and_flags(raw: RawEntry, faults: &mut Vec<Limitation>) {
         faults.push(Limitation::new(Code::UnknownFlag, raw.offset, message));
     }
     for (exclusive, what) in [
-        (flag::LZ4 | flag::ZSTD, "codec"),
+        (flag::CODECS, "codec"),
         (flag::SUFFIX_A | flag::SUFFIX_F, "target suffix"),
         (flag::LINUX | flag::MAC | flag::WINDOWS, "host"),
     ] {
@@ -210,6 +211,11 @@ fn locate_data(
         }
         return None;
     }
+    // Readers of the zlib entries of CUDA 4 go by the stored size, so the other may be unset.
+    let packed = match (compression, packed) {
+        (Compression::Zlib, 0) => payload.len(),
+        _ => packed,
+    };
     if packed > payload.len() {
         // In a cut entry, the cut is the cause.
         if payload.len() as u64 == raw.stored_size() {

@@ -75,7 +75,7 @@ fn read_table(
         location.group_member = Some(index);
         let mut listed = entry::describe(member, location);
         listed.entry.compression = entry::compression(group);
-        if member.has(flag::LZ4 | flag::ZSTD | flag::OBFUSCATED) {
+        if member.has(flag::CODECS | flag::OBFUSCATED) {
             let message = "a group's member has a packing of its own".into();
             listed.limitations.push(malformed(member, message));
         }

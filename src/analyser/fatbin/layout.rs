@@ -21,12 +21,15 @@ pub mod flag {
     pub const LINUX: u64 = 0x10;
     pub const MAC: u64 = 0x20;
     pub const WINDOWS: u64 = 0x40;
+    pub const ZLIB: u64 = 0x1000;
     pub const LZ4: u64 = 0x2000;
     pub const ZSTD: u64 = 0x8000;
     pub const OBFUSCATED: u64 = 0x1_0000;
     pub const SUFFIX_A: u64 = 0x10_0000;
     pub const SUFFIX_F: u64 = 0x20_0000;
     pub const MERCURY: u64 = 0x100_0000;
+
+    pub const CODECS: u64 = ZLIB | LZ4 | ZSTD;
 
     pub const KNOWN: u64 = ADDRESS_64
         | DEBUG
@@ -35,8 +38,7 @@ pub mod flag {
         | LINUX
         | MAC
         | WINDOWS
-        | LZ4
-        | ZSTD
+        | CODECS
         | OBFUSCATED
         | SUFFIX_A
         | SUFFIX_F

@@ -1,11 +1,18 @@
 //! `ar` archives and Windows `.lib` files.
 
+use std::ops::Range;
+
+use memchr::memmem;
 use object::read::archive::ArchiveFile;
 
 use crate::analyser::bytes::span;
 use crate::analyser::limits::max_name_bytes;
 use crate::analyser::walk::{Flow, Place, Walker, place_name};
 use crate::report::Code;
+
+const MAGIC_BYTES: usize = 8;
+const HEADER_BYTES: usize = 60;
+const HEADER_END: &[u8] = b"`\n";
 
 pub fn walk_archive(walker: &mut Walker, place: Place) -> Flow {
     let bytes = place.bytes();
@@ -51,9 +58,40 @@ pub fn walk_archive(walker: &mut Walker, place: Place) -> Flow {
                 bytes.len().min(offset as usize)..bytes.len()
             }
         };
+        search_tables(walker, place, position..range.start)?;
         position = range.end;
         place.file.note_read(range.len());
         walker.member(place, name, range.start, &place.file.part(range))?;
     }
-    Flow::Continue(())
+    match archive.is_thin() {
+        true => walker.search(place, 0..bytes.len()),
+        false => search_tables(walker, place, position..bytes.len()),
+    }
+}
+
+/// Searches what lies between members: headers, and at the start the tables of symbols and names.
+/// A table whose size is too large has swallowed the members after it.
+fn search_tables(walker: &mut Walker, place: Place, gap: Range<usize>) -> Flow {
+    let bytes = &place.bytes()[..gap.end];
+    let mut position = gap.start.max(MAGIC_BYTES).next_multiple_of(2);
+    while let Some(size) = member_size(bytes, position) {
+        let start = position + HEADER_BYTES;
+        let end = start.saturating_add(size).min(gap.end);
+        let ends = memmem::find_iter(&bytes[start..end], HEADER_END);
+        let headers = ends.filter_map(|at| (at + HEADER_END.len()).checked_sub(HEADER_BYTES));
+        let mut headers = headers.map(|at| start + at);
+        if let Some(at) = headers.find(|&at| member_size(bytes, at).is_some()) {
+            let message = "a member lies inside the archive's table of symbols or names";
+            walker.limit(place, Code::UnreadableMember, at, message)?;
+        }
+        position = end.next_multiple_of(2);
+    }
+    walker.search(place, gap)
+}
+
+/// The size that the header at `at` declares, if one is there.
+fn member_size(bytes: &[u8], at: usize) -> Option<usize> {
+    let header = bytes.get(at..)?.get(..HEADER_BYTES)?;
+    let size = header.strip_suffix(HEADER_END)?[48..].trim_ascii_end();
+    str::from_utf8(size).ok()?.parse().ok()
 }

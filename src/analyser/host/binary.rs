@@ -2,24 +2,28 @@
 
 use std::ops::Range;
 
-use object::{Object, ObjectSection, ObjectSegment};
+use object::{CompressedFileRange, CompressionFormat, Object, ObjectSection, ObjectSegment};
 
+use super::{compiler_ir, stream};
 use crate::analyser::bytes::span;
+use crate::analyser::decompress::{Codec, Decompressor};
 use crate::analyser::fatbin;
 use crate::analyser::limits::max_name_bytes;
 use crate::analyser::walk::{Flow, Place, Walker, place_name};
-use crate::report::Code;
+use crate::report::{Code, Search};
 
 /// A PE image cuts section names to eight characters.
 const FATBIN_SECTIONS: [&str; 4] = [".nv_fatbin", "__nv_relfatbin", ".nv_fatb", "__nv_rel"];
 
-struct Section {
-    name: String,
-    range: Range<usize>,
+pub struct Section {
+    pub name: String,
+    pub range: Range<usize>,
+    /// What its own header says, if it has `SHF_COMPRESSED` or is a `.zdebug` section.
+    compression: Option<object::Result<CompressedFileRange>>,
 }
 
 impl Section {
-    fn holds_fatbins(&self) -> bool {
+    pub fn holds_fatbins(&self) -> bool {
         FATBIN_SECTIONS.contains(&self.name.as_str())
     }
 }
@@ -31,6 +35,7 @@ pub fn walk_binary(walker: &mut Walker, place: Place) -> Flow {
     for (offset, message) in faults {
         walker.limit(place, Code::MalformedHost, offset, message)?;
     }
+    compiler_ir::check_gcc_ir(walker, place, &sections)?;
     let mut position = 0;
     for section in &sections {
         walker.search(place, position..section.range.start)?;
@@ -38,14 +43,59 @@ pub fn walk_binary(walker: &mut Walker, place: Place) -> Flow {
             section: Some(&section.name),
             ..place
         };
-        if section.holds_fatbins() {
-            fatbin::walk_section(walker, inside, section.range.clone())?;
-        } else {
-            walker.search(inside, section.range.clone())?;
+        match &section.compression {
+            _ if !section.holds_fatbins() && walker.search == Search::Declared => {}
+            None => walk_content(walker, inside, section, section.range.clone())?,
+            Some(header) => walk_compressed(walker, inside, section, header)?,
         }
         position = section.range.end;
     }
     walker.search(place, position..place.bytes().len())
+}
+
+fn walk_content(walker: &mut Walker, place: Place, section: &Section, range: Range<usize>) -> Flow {
+    match section.holds_fatbins() {
+        true => fatbin::walk_section(walker, place, range),
+        false => walker.search(place, range),
+    }
+}
+
+/// A compressed section is a file of its own, since offsets count in its content.
+fn walk_compressed(
+    walker: &mut Walker,
+    place: Place,
+    section: &Section,
+    header: &object::Result<CompressedFileRange>,
+) -> Flow {
+    let Range { start, end } = section.range;
+    let is_inside =
+        |header: &CompressedFileRange| (start as u64..=end as u64).contains(&header.offset);
+    let Some(header) = header.ok().filter(is_inside) else {
+        let message = "the section is compressed in a way that is not known, and is not opened";
+        walker.limit(place, Code::UnopenedMember, start, message)?;
+        return walker.search(place, start..end);
+    };
+    let codec = match header.format {
+        CompressionFormat::Zstandard => Codec::Zstd,
+        _ => Codec::Zlib,
+    };
+    let data = header.offset as usize..end;
+    let mut stream = Decompressor::joined(codec, place.file, data.clone(), walker.allowance());
+    let content = stream::spool(walker, place, &[], &mut stream)?;
+    let (found, declared) = (stream.produced, header.uncompressed_size);
+    if stream.fault.is_none() && found != declared {
+        let message = format!("it unpacks to {found} bytes, but {declared} are declared");
+        walker.limit(place, Code::DecompressionFailed, start, message)?;
+    }
+    let name = format!("compressed section at {start}");
+    walker.enter(place, name, start, |walker, inside| {
+        let inside = Place {
+            section: place.section,
+            ..inside.in_file(&content)
+        };
+        walk_content(walker, inside, section, 0..content.bytes().len())
+    })?;
+    stream::account_for(walker, place, &stream, data)
 }
 
 /// The sections that have bytes in the file, in file order and without overlap.
@@ -88,7 +138,15 @@ fn sections(bytes: &[u8], faults: &mut Vec<(usize, String)>) -> Vec<Section> {
             ));
             start..bytes.len()
         });
-        sections.push(Section { name, range });
+        let compression = Some(section.compressed_file_range());
+        let is_plain = |header: &object::Result<CompressedFileRange>| {
+            header.is_ok_and(|header| header.format == CompressionFormat::None)
+        };
+        sections.push(Section {
+            name,
+            range,
+            compression: compression.filter(|header| !is_plain(header)),
+        });
     }
     let is_cut = |(offset, size)| size > 0 && span(offset, size, bytes.len()).is_none();
     if faults.is_empty() && file.segments().any(|segment| is_cut(segment.file_range())) {

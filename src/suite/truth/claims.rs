@@ -90,5 +90,6 @@ fn is_damage(code: Code, beside_unknown_attribute: bool) -> bool {
         InconsistentParameters => !beside_unknown_attribute,
         UnknownKind | UnknownFlag | UnknownAbi | UnknownAttribute | UnknownDirective => false,
         TargetConflict | Obfuscated | OpaquePayload | LimitExceeded | UndeterminedOffset => false,
+        UnopenedMember | SystemFailure => false,
     }
 }

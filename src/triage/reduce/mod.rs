@@ -272,5 +272,10 @@ fn extension(source: &Source) -> &'static str {
         Format::Pe => "dll",
         Format::Coff => "obj",
         Format::Archive => "a",
+        Format::Tar | Format::Xz | Format::Offload => format.name(),
+        Format::Gzip => "gz",
+        Format::Bzip2 => "bz2",
+        Format::CompilerIr => "bc",
+        Format::Unopened | Format::Folder => "bin",
     }
 }

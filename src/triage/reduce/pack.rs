@@ -1,6 +1,9 @@
 //! Builds fatbinaries from parts of another, changing no header field but the sizes.
 
+use std::io::Read;
 use std::ops::Range;
+
+use flate2::read::ZlibEncoder;
 
 use super::carve::Placed;
 use crate::report::Compression;
@@ -37,11 +40,19 @@ pub(super) fn ptx(
 ) -> Result<Vec<u8>, Error> {
     let text = [text, b"\0"].concat();
     let unpacked_size = text.len();
+    let failed = |cause| Error::Invalid(format!("cannot compress PTX: {cause}"));
     let mut payload = match compression {
         Compression::None => text,
         Compression::Lz4 => lz4_flex::block::compress(&text),
-        Compression::Zstd => zstd::bulk::compress(&text, zstd::DEFAULT_COMPRESSION_LEVEL)
-            .map_err(|cause| Error::Invalid(format!("cannot compress PTX: {cause}")))?,
+        Compression::Zstd => {
+            zstd::bulk::compress(&text, zstd::DEFAULT_COMPRESSION_LEVEL).map_err(failed)?
+        }
+        Compression::Zlib => {
+            let mut packed = Vec::new();
+            let mut encoder = ZlibEncoder::new(&text[..], flate2::Compression::default());
+            encoder.read_to_end(&mut packed).map_err(failed)?;
+            packed
+        }
     };
     let entry = &file[placed.entry.clone()];
     let mut header = entry[..get(entry, ENTRY_HEADER_SIZE)].to_vec();

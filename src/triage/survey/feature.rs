@@ -236,6 +236,9 @@ mod tests {
     #[test]
     fn a_mistake_is_answered_with_the_choices() {
         let error = "codec=gzip".parse::<Feature>().unwrap_err();
-        assert_eq!(error.to_string(), "\"gzip\" is not one of none, lz4, zstd");
+        assert_eq!(
+            error.to_string(),
+            "\"gzip\" is not one of none, lz4, zstd, zlib"
+        );
     }
 }

@@ -22,6 +22,7 @@ const PAGE: usize = 4096;
 const SHT_PROGBITS: usize = 1;
 const SHT_STRTAB: usize = 3;
 const SHF_ALLOC: usize = 2;
+const SHF_COMPRESSED: usize = 0x800;
 
 /// Wraps bytes in a 64-bit host ELF file.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
@@ -84,7 +85,7 @@ impl Elf {
             let address = if self.is_shared() { offset } else { 0 };
             table.ints::<4>(&[names.len(), SHT_PROGBITS]);
             table.ints::<8>(&[
-                SHF_ALLOC,
+                section.compression.map_or(SHF_ALLOC, |_| SHF_COMPRESSED),
                 address,
                 offset,
                 size,

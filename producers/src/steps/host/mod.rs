@@ -1,9 +1,11 @@
-//! The `elf`, `pe` and `coff` steps: host files that hold data and no code.
+//! The `elf`, `pe`, `coff` and `offload` steps: host files that hold data and no code.
 
 mod elf;
+mod offload;
 mod pe;
 
 pub use elf::Elf;
+pub use offload::Offload;
 pub use pe::{Coff, Pe};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -33,11 +35,37 @@ struct Section {
     /// A power of two. The default is 8.
     #[serde(skip_serializing_if = "Option::is_none")]
     align: Option<u32>,
+    /// Makes it an ELF section with `SHF_COMPRESSED`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    compression: Option<SectionCodec>,
+}
+
+/// The values are those of `ch_type`.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+enum SectionCodec {
+    Zlib = 1,
+    Zstd = 2,
 }
 
 impl Section {
     fn align(&self) -> u32 {
         self.align.unwrap_or(8)
+    }
+
+    fn bytes(&self, files: &Files) -> Result<Vec<u8>, Fault> {
+        let content = self.parts.0.bytes(files)?;
+        let Some(codec) = self.compression else {
+            return Ok(content);
+        };
+        let compressed = match codec {
+            SectionCodec::Zlib => super::compress::zlib(&content)?,
+            SectionCodec::Zstd => zstd::bulk::compress(&content, zstd::DEFAULT_COMPRESSION_LEVEL)?,
+        };
+        let mut section = Image::default();
+        section.ints::<8>(&[codec as usize, content.len(), self.align() as usize]);
+        section.bytes(&compressed);
+        Ok(section.0)
     }
 }
 
@@ -52,6 +80,19 @@ fn check(sections: &[Section]) -> Result<(), Fault> {
         None => Ok(()),
         Some(Section { name, .. }) => Err(Fault::Invalid(format!(
             "the alignment of `{name}` is not a power of two up to {MAX_ALIGN}"
+        ))),
+    }
+}
+
+/// PE and COFF files have no compressed sections.
+fn check_uncompressed(sections: &[Section]) -> Result<(), Fault> {
+    match sections
+        .iter()
+        .find(|section| section.compression.is_some())
+    {
+        None => check(sections),
+        Some(Section { name, .. }) => Err(Fault::Invalid(format!(
+            "`{name}` is compressed, which only an ELF section can be"
         ))),
     }
 }
@@ -102,7 +143,7 @@ impl Image {
         files: &Files,
     ) -> Result<Vec<Extent>, Fault> {
         let append = |section: &Section| {
-            let bytes = section.parts.0.bytes(files)?;
+            let bytes = section.bytes(files)?;
             let offset = self.align(section.align().max(align) as usize).len();
             check_size(self.bytes(&bytes).len() as u64)?;
             let size = bytes.len();

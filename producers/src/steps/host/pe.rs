@@ -54,7 +54,7 @@ impl Action for Pe {
     }
 
     fn check(&self, _: Trust) -> Result<(), Fault> {
-        super::check(&self.sections)
+        super::check_uncompressed(&self.sections)
     }
 
     fn run(&self, bench: &mut Bench<'_>) -> Result<Vec<u8>, Fault> {
@@ -109,7 +109,7 @@ impl Action for Coff {
     }
 
     fn check(&self, _: Trust) -> Result<(), Fault> {
-        super::check(&self.sections)
+        super::check_uncompressed(&self.sections)
     }
 
     fn run(&self, bench: &mut Bench<'_>) -> Result<Vec<u8>, Fault> {
