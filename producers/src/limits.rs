@@ -9,6 +9,10 @@ pub const WHEEL_BYTES: u64 = 4 * GIB;
 pub const UNPACKED_TOOL_BYTES: u64 = 4 * GIB;
 pub const INDEX_PAGE_BYTES: u64 = 64 * MIB;
 pub const DOWNLOAD_ATTEMPTS: u32 = 3;
+/// The attempts, and the longest pause, where the server says with `Retry-After` when to return.
+pub const ATTEMPTS_WHEN_ASKED: u32 = 6;
+pub const ASKED_PAUSE: Duration = Duration::from_secs(5 * 60);
+pub const REDIRECTS: u32 = 30;
 /// The pause before the second attempt. Each later pause is twice the last.
 pub const RETRY_PAUSE: Duration = Duration::from_millis(500);
 /// How long a server may stay silent.

@@ -1,21 +1,19 @@
 //! The route through a package index, by the Simple API.
 
-use std::fs::File;
-use std::io::{self, Read};
-use std::path::Path;
-use std::thread;
+mod client;
 
-use ureq::http::{Response, StatusCode};
-use ureq::tls::{RootCerts, TlsConfig};
-use ureq::typestate::WithoutBody;
-use ureq::{Agent, Body, RequestBuilder, ResponseExt};
+use std::fs::File;
+use std::path::Path;
+
+use url::Url;
 
 use super::error::{Context, ToolError};
 use super::links::{self, Link};
-use super::pin::Wanted;
+use super::pin::{Wanted, sha256_of};
 use super::routes::Arrival;
 use super::{Progress, Settings};
 use crate::limits;
+use client::{Client, Fault, receive, without_login};
 
 const PAGE_TYPES: &str = "application/vnd.pypi.simple.v1+json, \
     application/vnd.pypi.simple.v1+html;q=0.2, text/html;q=0.1";
@@ -28,155 +26,67 @@ pub fn download(
     settings: &Settings,
     progress: &Progress,
 ) -> Result<Option<Arrival>, ToolError> {
-    if !links::is_http(index_url) {
-        return Err(ToolError::BadSetting {
-            name: "FATCONF_INDEX_URL",
-            reason: "it must begin with http:// or https://".to_owned(),
-        });
+    let index = parse_index(index_url)?;
+    let mut page = index.clone();
+    if let Ok(mut segments) = page.path_segments_mut() {
+        segments.pop_if_empty().extend([&wanted.package, ""]);
     }
-    let client = Client::new(settings, progress, wanted.label());
-    let page = format!("{}/{}/", index_url.trim_end_matches('/'), wanted.package);
-    let origin = links::without_login(index_url);
-    progress.note(&client.label, &format!("downloading from {origin}"));
+    let label = wanted.label();
+    let client = Client::new(&index, settings, |note| progress.note(&label, note));
+    let origin = without_login(&index);
+    progress.note(&label, &format!("downloading from {origin}"));
 
-    let listed = client.retrying(&page, || client.links(&page))?;
+    let listed = client.retrying(&page, || list(&client, &page))?;
     let Some(link) = listed.into_iter().find(|link| wanted.is(&link.file)) else {
-        progress.note(&client.label, "the index does not list this wheel");
+        progress.note(&label, "the index does not list this wheel");
         return Ok(None);
     };
     let path = staging.join(&link.file);
     File::create(&path).context("create", &path)?;
-    client.retrying(&link.url, || client.save(&link.url, &path))?;
+    client.retrying(&link.url, || {
+        // A wheel is compressed already, and the bar needs its true length.
+        let (_, mut body) = client.get(&link.url, ("Accept-Encoding", "identity"))?;
+        let bar = progress.bar(&label, body.content_length());
+        let mut file = bar.wrap_write(File::create(&path)?);
+        receive(&mut body, &mut file, limits::WHEEL_BYTES)
+    })?;
+    // A pin outranks whatever the index says.
+    if wanted.pin.is_none() {
+        check_digest(&link, &path)?;
+    }
     Ok(Some(Arrival { path, origin }))
 }
 
-struct Client<'a> {
-    agent: Agent,
-    settings: &'a Settings,
-    progress: &'a Progress,
-    label: String,
-}
-
-impl<'a> Client<'a> {
-    fn new(settings: &'a Settings, progress: &'a Progress, label: String) -> Self {
-        let silence = Some(settings.network_silence);
-        let system_roots = TlsConfig::builder().root_certs(RootCerts::PlatformVerifier);
-        let config = Agent::config_builder()
-            .user_agent(concat!("fatconf/", env!("CARGO_PKG_VERSION")))
-            .tls_config(system_roots.build())
-            .redirect_auth_headers(ureq::config::RedirectAuthHeaders::SameHost)
-            .timeout_global(Some(limits::DOWNLOAD_TIME))
-            .timeout_resolve(silence)
-            .timeout_connect(silence)
-            .timeout_per_read(silence)
-            .timeout_per_write(silence);
-        Self {
-            agent: config.build().new_agent(),
-            settings,
-            progress,
-            label,
+fn parse_index(text: &str) -> Result<Url, ToolError> {
+    // The text is not repeated, as it may hold a password.
+    let reason = match Url::parse(text) {
+        Ok(url) if matches!(url.scheme(), "http" | "https") => return Ok(url),
+        Ok(_) | Err(url::ParseError::RelativeUrlWithoutBase) => {
+            "it must begin with http:// or https://".to_owned()
         }
-    }
+        Err(error) => format!("it is not a valid URL: {error}"),
+    };
+    let name = "FATCONF_INDEX_URL";
+    Err(ToolError::BadSetting { name, reason })
+}
 
-    /// A proxy from the environment could not reach a server on this machine.
-    fn get(&self, url: &str) -> RequestBuilder<WithoutBody> {
-        let request = self.agent.get(url);
-        match request.uri_ref().and_then(|uri| uri.host()) {
-            Some("localhost" | "127.0.0.1" | "[::1]") => request.config().proxy(None).build(),
-            _ => request,
+fn list(client: &Client<'_>, page: &Url) -> Result<Vec<Link>, Fault> {
+    let (base, mut body) = match client.get(page, ("Accept", PAGE_TYPES)) {
+        Err(Fault::Absent(_)) => return Ok(Vec::new()),
+        found => found?,
+    };
+    let mut text = Vec::new();
+    receive(&mut body, &mut text, limits::INDEX_PAGE_BYTES)?;
+    links::parse(&String::from_utf8_lossy(&text), &base).map_err(Fault::Lasting)
+}
+
+fn check_digest(link: &Link, path: &Path) -> Result<(), ToolError> {
+    let found = sha256_of(path).context("read", path)?;
+    match &link.sha256 {
+        Some(listed) if !listed.eq_ignore_ascii_case(&found) => {
+            let reason = format!("its SHA-256 is {found}, but the index gives {listed}");
+            Err(ToolError::bad_wheel(&link.file, reason))
         }
-    }
-
-    fn links(&self, page: &str) -> Result<Vec<Link>, Fault> {
-        let mut response = match self.get(page).header("Accept", PAGE_TYPES).call() {
-            Err(ureq::Error::StatusCode(404 | 410)) => return Ok(Vec::new()),
-            response => response?,
-        };
-        let base = response.get_uri().to_string();
-        let mut text = Vec::new();
-        receive(&mut response, &mut text, limits::INDEX_PAGE_BYTES)?;
-        links::parse(&String::from_utf8_lossy(&text), &base, page).map_err(Fault::Lasting)
-    }
-
-    fn save(&self, url: &str, path: &Path) -> Result<(), Fault> {
-        // A wheel is compressed already, and the bar needs its true length.
-        let request = self.get(url).header("Accept-Encoding", "identity");
-        let mut response = request.call()?;
-        let bar = (self.progress).bar(&self.label, response.body().content_length());
-        let mut file = bar.wrap_write(File::create(path)?);
-        receive(&mut response, &mut file, limits::WHEEL_BYTES)
-    }
-
-    fn retrying<T>(
-        &self,
-        url: &str,
-        attempt: impl Fn() -> Result<T, Fault>,
-    ) -> Result<T, ToolError> {
-        let mut attempts = 0;
-        let reason = loop {
-            attempts += 1;
-            match attempt() {
-                Ok(value) => return Ok(value),
-                Err(Fault::Lasting(reason)) => break reason,
-                Err(Fault::Passing(reason)) if attempts == limits::DOWNLOAD_ATTEMPTS => {
-                    break format!("{reason} ({attempts} attempts)");
-                }
-                Err(Fault::Passing(reason)) => {
-                    (self.progress).note(&self.label, &format!("{reason}; trying again"));
-                    thread::sleep(self.settings.retry_pause * (1 << (attempts - 1)));
-                }
-            }
-        };
-        let url = links::without_login(url);
-        Err(ToolError::Download { url, reason })
-    }
-}
-
-fn receive(
-    response: &mut Response<Body>,
-    to: &mut impl io::Write,
-    limit: u64,
-) -> Result<(), Fault> {
-    if io::copy(&mut response.body_mut().as_reader().take(limit + 1), to)? > limit {
-        return Err(Fault::Lasting(format!("it is over {limit} bytes long")));
-    }
-    Ok(())
-}
-
-/// Why one attempt failed, and whether another might do better.
-enum Fault {
-    Passing(String),
-    Lasting(String),
-}
-
-impl From<ureq::Error> for Fault {
-    fn from(error: ureq::Error) -> Self {
-        match error {
-            ureq::Error::StatusCode(code) => {
-                let status = StatusCode::from_u16(code).map_or(code.to_string(), |s| s.to_string());
-                let reason = format!("the server answered {status}");
-                match code {
-                    408 | 429 | 500.. => Self::Passing(reason),
-                    _ => Self::Lasting(reason),
-                }
-            }
-            ureq::Error::Timeout(_) => Self::Passing("the server timed out".to_owned()),
-            ureq::Error::Io(error) if error.kind() == io::ErrorKind::UnexpectedEof => {
-                Self::Passing("the download was cut short".to_owned())
-            }
-            ureq::Error::Io(error) => Self::Passing(error.to_string()),
-            ureq::Error::HostNotFound | ureq::Error::ConnectionFailed => {
-                Self::Passing(error.to_string())
-            }
-            // Its message would repeat the URL, login and all.
-            ureq::Error::BadUri(_) => Self::Lasting("the URL is not valid".to_owned()),
-            other => Self::Lasting(other.to_string()),
-        }
-    }
-}
-
-impl From<io::Error> for Fault {
-    fn from(error: io::Error) -> Self {
-        ureq::Error::from(error).into()
+        _ => Ok(()),
     }
 }

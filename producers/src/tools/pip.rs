@@ -19,6 +19,17 @@ use crate::process::{self, Finished, Limits};
 /// The glibc versions that a wheel asked for by name may be built for: 2.5 up to this.
 const NEWEST_GLIBC_MINOR: u32 = 39;
 
+/// Turns off settings that are about what the user installs, and not about where packages come
+/// from. A variable outranks pip's configuration files, unless it is empty.
+const FOR_THE_USERS_PROJECTS: [(&str, &str); 5] = [
+    ("PIP_REQUIRE_VIRTUALENV", "false"),
+    ("PIP_REQUIRE_VENV", "false"),
+    ("PIP_REQUIRE_HASHES", "false"),
+    ("PIP_CONSTRAINT", EMPTY_FILE),
+    ("PIP_REQUIREMENT", EMPTY_FILE),
+];
+const EMPTY_FILE: &str = if cfg!(windows) { "NUL" } else { "/dev/null" };
+
 pub fn download(
     wanted: &Wanted<'_>,
     staging: &Path,
@@ -61,6 +72,7 @@ fn run(
         command.args(prefix).args(arguments).env("TMPDIR", staging);
         // Keeps `python3 -m pip` from importing a `pip` that lies in the current folder.
         command.env("PYTHONSAFEPATH", "1");
+        command.envs(FOR_THE_USERS_PROJECTS);
         match process::run(&mut command, &Limits::new(limits::DOWNLOAD_TIME)) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {}
             Ok(pip) if !pip.succeeded() && pip.message().contains("No module named") => {}

@@ -80,3 +80,11 @@ fn a_pip_that_goes_wrong_leaves_nothing() {
         machine.assert_fails_cleanly(words);
     }
 }
+
+#[test]
+fn settings_for_the_users_projects_are_turned_off() {
+    let mut machine = Machine::new();
+    let report = "echo $PIP_REQUIRE_VIRTUALENV $PIP_CONSTRAINT >&2; exit 1";
+    machine.settings.pip = vec![script(&machine, report)];
+    machine.assert_fails_cleanly("false /dev/null");
+}
