@@ -20,6 +20,7 @@ fn main() -> std::process::ExitCode {
         a_librarys_refusal_has_its_words,
         a_librarys_crash_stays_in_the_worker,
         nvrtc_reports_its_log,
+        nvrtc_finds_cudas_headers_for_a_stranger,
         nvjitlink_reports_its_log,
         tileiras_refuses_what_is_no_bytecode,
         clang_reads_no_file_outside_a_strangers_case,
@@ -148,6 +149,21 @@ fn a_librarys_crash_stays_in_the_worker() {
         json!([ptxas("sm_100"), {"patch": wild_e_shoff}, add]),
     );
     assert!(matches!(result, Err(BuildError::Crashed(_))), "{result:?}");
+}
+
+fn nvrtc_finds_cudas_headers_for_a_stranger() {
+    let source = "#include <cstdint>\n#include <stdio.h>\n#include <cuda_runtime.h>\n#include <cuda_bf16.h>\n\
+                  #include <cooperative_groups.h>\n#include <mma.h>\n\
+                  extern \"C\" __global__ void k(std::uint16_t a, __nv_bfloat162 b) {}";
+    for version in ["12.9.86", "13.4.92"] {
+        let step =
+            json!({"version": version, "input": "k.cu", "arch": "compute_80", "output": "k.ptx"});
+        let recipe = json!({"files": {"k.cu": source}, "steps": [{"nvrtc": step}]});
+        let recipe: Recipe = serde_json::from_value(recipe).unwrap();
+        let trust = Trust::from(recipe.validate(Trust::Untrusted).is_err());
+        let built = recipe.build(&Toolbox::from_env().unwrap(), trust).unwrap();
+        assert!(String::from_utf8_lossy(built.bytes()).contains(".align 4 .b8 k_param_1[4]"));
+    }
 }
 
 fn nvrtc_reports_its_log() {

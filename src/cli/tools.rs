@@ -1,12 +1,12 @@
 //! `fatconf tools`
 
-use std::io::Write;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::{env, iter};
 
 use anyhow::{Context, bail};
-use fatconf::text::printable;
-use fatconf_producers::{Pins, Release, Tool, Toolbox, WheelSource};
+use fatconf::text::{printable, printable_lines};
+use fatconf_producers::{Pin, Pins, Release, Tool, Toolbox, WheelSource};
 use serde::Serialize;
 
 use super::Answer;
@@ -69,7 +69,8 @@ struct PinArgs {
     what: String,
     /// The version of the tool or package.
     version: Option<String>,
-    /// Another wheel of the tree of nvcc or tileiras, as PACKAGE==VERSION or a path. Give one for each.
+    /// Another wheel that nvcc, tileiras or nvrtc needs, as PACKAGE==VERSION or a path, in place of
+    /// the one that would be found.
     #[arg(long, value_name = "WHEEL")]
     with: Vec<String>,
     /// Where to record it. The default is producers/pins.json in a checkout, else your own pins.
@@ -159,7 +160,8 @@ fn pin(toolbox: &Toolbox, args: &PinArgs, json: bool) -> anyhow::Result<()> {
     let take_in = |what, version| anyhow::Ok(toolbox.take_in(&source(what, version)?)?);
     let wheel = take_in(&args.what, args.version.as_deref())?;
     let others = args.with.iter().map(|what| take_in(what, None));
-    let others = others.collect::<anyhow::Result<Vec<_>>>()?;
+    let mut others = others.collect::<anyhow::Result<Vec<_>>>()?;
+    others.extend(companions(toolbox, &args.what, &wheel, &others)?);
 
     let own = &toolbox.settings().pins;
     let here = env::current_dir().context("cannot find the current folder")?;
@@ -183,6 +185,27 @@ fn pin(toolbox: &Toolbox, args: &PinArgs, json: bool) -> anyhow::Result<()> {
         writeln!(out, "The next build of fatconf carries it.")?;
     }
     Ok(out.flush()?)
+}
+
+/// The wheels that a tool needs beside its own, if a tool was named and not a package or a file.
+fn companions(toolbox: &Toolbox, what: &str, own: &Pin, given: &[Pin]) -> anyhow::Result<Vec<Pin>> {
+    let name = what.split_once("==").map_or(what, |(name, _)| name);
+    match name.parse() {
+        // NVRTC works without headers.
+        Ok(Tool::Nvrtc) => {
+            (toolbox.take_in_companions(Tool::Headers, own, given)).or_else(|error| {
+                let error = printable_lines(&error.to_string());
+                writeln!(
+                    io::stderr(),
+                    "warning: pinned without CUDA's headers: {error}"
+                )?;
+                Ok(Vec::new())
+            })
+        }
+        Ok(tool) => (toolbox.take_in_companions(tool, own, given))
+            .with_context(|| format!("cannot pin {tool} {}", own.version)),
+        Err(_) => Ok(Vec::new()),
+    }
 }
 
 fn source(what: &str, version: Option<&str>) -> anyhow::Result<WheelSource> {

@@ -102,6 +102,14 @@ fn a_release_pinned_outside_a_checkout_can_be_used_at_once() {
 }
 
 #[test]
+fn nvcc_is_not_pinned_without_the_rest_of_its_tree() {
+    let home = Home::new();
+    let run = Run::of(home.command("pin nvcc 99.0.1").env("FATCONF_WHEELS", ".")).exits(2);
+    assert!(run.stderr.contains("nvidia-cuda-cccl 99.0.*"), "{run:?}");
+    assert!(!home.run("list").exits(0).stdout.contains("99.0.1"));
+}
+
+#[test]
 fn in_a_checkout_the_pin_goes_to_the_producers_file() {
     let home = Home::new();
     fs::create_dir_all(home.join("producers/nvfatbin-sys")).unwrap();

@@ -10,7 +10,7 @@ use object::elf::{ELFMAG, EM_X86_64, ET_DYN};
 use super::{Failure, Fault, FileName, Files, Trust, check_size};
 use crate::steps::Action;
 use crate::worker::{self, Job};
-use crate::{Tool, Toolbox, limits};
+use crate::{Tool, ToolError, Toolbox, limits};
 
 pub struct Bench<'a> {
     pub files: Files,
@@ -93,7 +93,18 @@ impl<'a> Bench<'a> {
         let folder = ScratchDir::new()?;
         let mut command = ToolCommand::new(&program, folder.path());
         worker::direct(&mut command, job, &invocation.path, folder.path())?;
+        if let Job::Nvrtc(_, _, Some(headers)) = job {
+            command.may_read(headers);
+        }
         self.run_in(&folder, command, &invocation)
+    }
+
+    /// The folder of CUDA's headers for a release of NVRTC, unless none are pinned.
+    pub fn cuda_headers(&self, version: &str) -> Result<Option<PathBuf>, Fault> {
+        match self.toolbox.fetch(Tool::Headers, version) {
+            Err(ToolError::NotPinned { .. }) => Ok(None),
+            header => Ok(header?.parent().map(Path::to_owned)),
+        }
     }
 
     /// Runs a command beside the files, and returns the step's output. The command may read its

@@ -16,7 +16,7 @@ pub struct Nvrtc {
     pub version: String,
     /// The source. Its name is the program's name.
     pub input: FileName,
-    /// Files that the source may include.
+    /// Files that the source may include. CUDA's own headers need no mention.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub headers: Vec<FileName>,
     /// The target, such as `compute_80`. A cubin needs a real one, such as `sm_80`.
@@ -76,9 +76,16 @@ impl Action for Nvrtc {
     }
 
     fn run(&self, bench: &mut Bench<'_>) -> Result<Vec<u8>, Fault> {
-        bench.run_job(
-            self,
-            &Job::Nvrtc(self.clone(), bench.trust == Trust::Trusted),
-        )
+        let trusted = bench.trust == Trust::Trusted;
+        // The headers are fetched only for a source that does not compile without them.
+        match bench.run_job(self, &Job::Nvrtc(self.clone(), trusted, None)) {
+            Err(Fault::Failed(failure)) if failure.message.contains("open source file") => {
+                match bench.cuda_headers(&self.version)? {
+                    None => Err(Fault::Failed(failure)),
+                    headers => bench.run_job(self, &Job::Nvrtc(self.clone(), trusted, headers)),
+                }
+            }
+            other => other,
+        }
     }
 }

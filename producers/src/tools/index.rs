@@ -37,7 +37,7 @@ pub fn download(
     progress.note(&label, &format!("downloading from {origin}"));
 
     let listed = client.retrying(&page, || list(&client, &page))?;
-    let Some(link) = listed.into_iter().find(|link| wanted.is(&link.file)) else {
+    let Some(link) = wanted.best(listed, |link| link.file.clone()) else {
         progress.note(&label, "the index does not list this wheel");
         return Ok(None);
     };

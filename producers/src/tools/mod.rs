@@ -1,6 +1,7 @@
 //! Pinned wheels, the routes that they come by, and the cache.
 
 mod cache;
+mod companions;
 mod error;
 mod index;
 mod links;
@@ -51,7 +52,7 @@ pub enum WheelSource {
     Named {
         /// The package's name.
         package: String,
-        /// Its exact version.
+        /// Its exact version, or a series such as `13.0.*` for the last of that.
         version: String,
     },
 }

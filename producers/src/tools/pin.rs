@@ -1,5 +1,6 @@
 //! One pinned wheel.
 
+use std::cmp::Reverse;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader};
 use std::path::Path;
@@ -8,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::error::{Context, ToolError};
+use super::pins::version_key;
 
 /// Exactly one wheel.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -128,7 +130,7 @@ impl<'a> Wanted<'a> {
     }
 
     pub fn release(package: &str, version: &'a str) -> Result<Self, ToolError> {
-        if !is_plain(package) || !is_plain(version) {
+        if !is_plain(package) || !is_plain(version.strip_suffix(".*").unwrap_or(version)) {
             let wheel = format!("{package}=={version}");
             return Err(ToolError::bad_wheel(&wheel, "it is not PACKAGE==VERSION"));
         }
@@ -143,11 +145,28 @@ impl<'a> Wanted<'a> {
         match self.pin {
             Some((pin, _)) => pin.file == file,
             None => WheelName::parse(file).is_ok_and(|name| {
-                name.package() == self.package
-                    && name.version == self.version
-                    && name.is_for_linux_x86_64()
+                let has_version = match self.version.strip_suffix('*') {
+                    Some(series) => name.version.starts_with(series),
+                    None => name.version == self.version,
+                };
+                name.package() == self.package && has_version && name.is_for_linux_x86_64()
             }),
         }
+    }
+
+    /// The newest of the files that fit, and the first of those.
+    pub fn best<T>(
+        &self,
+        files: impl IntoIterator<Item = T>,
+        name: impl Fn(&T) -> String,
+    ) -> Option<T> {
+        let version = |file: &T| {
+            WheelName::parse(&name(file))
+                .ok()
+                .map(|name| version_key(name.version))
+        };
+        let fitting = files.into_iter().filter(|file| self.is(&name(file)));
+        fitting.min_by_key(|file| Reverse(version(file)))
     }
 
     /// For progress.

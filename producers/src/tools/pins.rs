@@ -20,7 +20,7 @@ pub struct Release {
     pub tool: Tool,
     /// Its version, which is that of its wheel.
     pub version: String,
-    /// Its own wheel, then any others that it needs.
+    /// Its own wheel, then any others that it needs. The headers have none of their own.
     pub pins: Vec<Pin>,
     /// Whether it is pinned for bisection, and fetched only when asked for by version.
     pub on_demand: bool,
@@ -37,9 +37,15 @@ impl Pins {
         Self(entries.expect("producers/pins.json is sound"))
     }
 
-    /// Adds a user's pins. They may complete a release, but never give it another wheel.
+    /// Adds a user's pins. They never give a release another wheel of its own. They may complete it,
+    /// and choose the other wheels of one that is on demand, as they could before it had any.
     pub(super) fn with(mut self, file: &Path) -> Result<Self, ToolError> {
         for entry in load(file)? {
+            let is_open =
+                |old: &&mut Entry| old.pin == entry.pin && (old.on_demand || old.with_on_demand);
+            if let (Some(old), [_, ..]) = (self.0.iter_mut().find(is_open), &entry.with[..]) {
+                old.with.clear();
+            }
             let _ = merge(&mut self.0, entry);
         }
         Ok(self)
@@ -69,6 +75,14 @@ impl Pins {
             })
     }
 
+    /// The newest release whose version is this one or begins with it: `12.9` finds 12.9.86.
+    pub fn newest(&self, tool: Tool, series: &str) -> Result<Release, ToolError> {
+        let prefix = format!("{series}.");
+        let mut releases = self.releases(tool).into_iter();
+        (releases.rfind(|release| release.version.starts_with(&prefix)))
+            .map_or_else(|| self.release(tool, series), Ok)
+    }
+
     /// The `producers/pins.json` of the checkout that holds `folder`, if there is one.
     pub fn file_of_checkout(folder: &Path) -> Option<PathBuf> {
         (folder.ancestors().map(|root| root.join("producers")))
@@ -83,6 +97,7 @@ impl Pins {
             pin: pin.clone(),
             on_demand: false,
             with: with.to_vec(),
+            with_on_demand: false,
         };
         let releases: Vec<_> = Tool::ALL.iter().filter_map(|&t| entry.release(t)).collect();
         let fault = |reason| Err(ToolError::bad_wheel(&pin.file, reason));
@@ -93,7 +108,7 @@ impl Pins {
         } else if releases.is_empty() {
             return fault("its package holds none of the tools");
         } else if !with.is_empty() && !releases.iter().any(|r| r.tool.has_several_wheels()) {
-            return fault("only nvcc and tileiras are made of several wheels");
+            return fault("only nvcc, tileiras and nvrtc are made of several wheels");
         }
         merge(&mut Self::built_in().0, entry.clone())?;
 
@@ -121,9 +136,12 @@ struct Entry {
     pin: Pin,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     on_demand: bool,
-    /// The other wheels of the tree of nvcc or tileiras.
+    /// The other wheels of the tree of nvcc or tileiras, or NVRTC's headers.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     with: Vec<Pin>,
+    /// The tool that needs them is on demand, though the others of this wheel are not.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    with_on_demand: bool,
 }
 
 impl Entry {
@@ -136,11 +154,12 @@ impl Entry {
         let Pin {
             package, version, ..
         } = &self.pin;
+        let own = (tool != Tool::Headers).then_some(&self.pin);
         tool.is_in(package, version).then(|| Release {
             tool,
             version: version.clone(),
-            pins: iter::once(&self.pin).chain(others).cloned().collect(),
-            on_demand: self.on_demand,
+            pins: own.into_iter().chain(others).cloned().collect(),
+            on_demand: self.on_demand || self.with_on_demand && !others.is_empty(),
         })
     }
 }
@@ -196,7 +215,7 @@ fn merge(entries: &mut Vec<Entry>, new: Entry) -> Result<(), ToolError> {
     Ok(())
 }
 
-fn version_key(version: &str) -> Vec<u64> {
+pub(super) fn version_key(version: &str) -> Vec<u64> {
     let numbers = version.split('.').map(|part| part.parse().unwrap_or(0));
     numbers.collect()
 }
@@ -241,6 +260,14 @@ mod tests {
         assert_eq!(wheels(Tool::Nvcc).len(), 5);
         assert_eq!(wheels(Tool::Nvlink), wheels(Tool::Nvcc)[..1]);
         assert!(Pins::built_in().release(Tool::Nvlink, "12.9.86").is_err());
+    }
+
+    /// A lock names a release's wheels, so one more would make every stored NVRTC fixture stale.
+    #[test]
+    fn the_headers_are_no_part_of_an_nvrtc_release() {
+        let pins = Pins::built_in();
+        assert_eq!(pins.versions(Tool::Headers), pins.versions(Tool::Nvrtc));
+        assert_eq!(pins.newest(Tool::Nvrtc, "12.9").unwrap().pins.len(), 1);
     }
 
     #[test]

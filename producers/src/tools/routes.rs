@@ -61,6 +61,7 @@ pub fn copy(wheel: &Path, staging: &Path) -> Result<Arrival, ToolError> {
 
 pub fn find_in(folder: &Path, wanted: &Wanted<'_>) -> Result<Option<PathBuf>, ToolError> {
     let entries = fs::read_dir(folder).context("read the folder of wheels", folder)?;
-    let paths = entries.flatten().map(|entry| entry.path());
-    Ok(paths.filter(|path| wanted.is(&file_name(path))).min())
+    let mut paths = Vec::from_iter(entries.flatten().map(|entry| entry.path()));
+    paths.sort();
+    Ok(wanted.best(paths, |path| file_name(path)))
 }

@@ -30,6 +30,8 @@ pub enum Tool {
     NvJitLink,
     /// LLVM's compiler, as Zig's wheel holds it. Its version is Zig's.
     Clang,
+    /// CUDA's headers, for the release of NVRTC that has the same version.
+    Headers,
 }
 
 /// libnvvm as its wheel has it, and where nvlink looks for it.
@@ -49,6 +51,7 @@ impl Tool {
         Self::Tileiras,
         Self::NvJitLink,
         Self::Clang,
+        Self::Headers,
     ];
 
     /// Its name in recipes and on the command line.
@@ -64,6 +67,7 @@ impl Tool {
             Self::Tileiras => "tileiras",
             Self::NvJitLink => "nvjitlink",
             Self::Clang => "clang",
+            Self::Headers => "headers",
         }
     }
 
@@ -80,7 +84,7 @@ impl Tool {
         match self {
             Self::Ptxas | Self::Nvcc | Self::Fatbinary | Self::Nvlink => "nvidia-cuda-nvcc",
             Self::NvFatbin => "nvidia-nvfatbin",
-            Self::Nvrtc => "nvidia-cuda-nvrtc",
+            Self::Nvrtc | Self::Headers => "nvidia-cuda-nvrtc",
             Self::Cuobjdump => "nvidia-cuda-cuobjdump",
             Self::Tileiras => "nvidia-cuda-tileiras",
             Self::NvJitLink => "nvidia-nvjitlink",
@@ -90,7 +94,7 @@ impl Tool {
 
     /// Whether it needs other wheels beside its own.
     pub(super) fn has_several_wheels(self) -> bool {
-        matches!(self, Self::Nvcc | Self::Tileiras)
+        matches!(self, Self::Nvcc | Self::Tileiras | Self::Headers)
     }
 
     pub(super) fn is_in(self, package: &str, version: &str) -> bool {
@@ -106,6 +110,7 @@ impl Tool {
             Self::NvFatbin | Self::Nvrtc => path.starts_with(&format!("lib/lib{self}.so")),
             Self::NvJitLink => path.starts_with("lib/libnvJitLink.so"),
             Self::Clang => path == "bin/zig",
+            Self::Headers => path == "include/cuda_fp16.h",
             _ => path.strip_prefix("bin/") == Some(self.name()),
         }
     }
@@ -114,6 +119,7 @@ impl Tool {
     pub(super) fn needs(self, path: &str) -> bool {
         match self {
             Self::Nvcc => true,
+            Self::Headers => path.starts_with("include/"),
             Self::NvFatbin if path == "include/nvFatbin.h" => true,
             Self::Nvrtc if path.starts_with("lib/libnvrtc-builtins.so") => true,
             Self::Tileiras if ["bin/ptxas", "bin/tileirdisasm", LIBNVVM].contains(&path) => true,

@@ -5,6 +5,7 @@
 mod nvfatbin;
 mod nvjitlink;
 mod nvrtc;
+mod standard_headers;
 
 use std::ffi::CString;
 use std::path::{Path, PathBuf};
@@ -58,8 +59,8 @@ pub fn serve_if_worker() {
 #[derive(Serialize, Deserialize)]
 pub enum Job {
     NvFatbin(NvFatbin),
-    /// With whether the recipe is trusted.
-    Nvrtc(Nvrtc, bool),
+    /// With whether the recipe is trusted, and the folder of CUDA's headers.
+    Nvrtc(Nvrtc, bool, Option<PathBuf>),
     NvJitLink(NvJitLink),
 }
 
@@ -98,7 +99,10 @@ fn serve(library: &Path) -> Result<(), Error> {
     env::set_current_dir("/")?;
     let (bytes, output) = match &job {
         Job::NvFatbin(step) => (nvfatbin::pack(library, step)?, &step.output),
-        Job::Nvrtc(step, trusted) => (nvrtc::compile(library, step, *trusted)?, &step.output),
+        Job::Nvrtc(step, trusted, headers) => (
+            nvrtc::compile(library, step, *trusted, headers.as_deref())?,
+            &step.output,
+        ),
         Job::NvJitLink(step) => (nvjitlink::link(library, step)?, &step.output),
     };
     Ok(fs::write(folder.join(output.as_str()), bytes)?)

@@ -5,9 +5,10 @@ use std::fs::File;
 use std::path::Path;
 use std::ptr;
 
+use indexmap::IndexMap;
 use libloading::Library;
 
-use super::{CStrings, Error, read};
+use super::{CStrings, Error, read, standard_headers};
 use crate::steps::file_directives;
 use crate::steps::nvrtc::{Emit, Nvrtc};
 
@@ -26,9 +27,38 @@ type GetSize = unsafe extern "C" fn(Handle, *mut usize) -> c_int;
 type Get = unsafe extern "C" fn(Handle, *mut u8) -> c_int;
 type GetErrorString = unsafe extern "C" fn(c_int) -> *const c_char;
 
-pub fn compile(library: &Path, step: &Nvrtc, trusted: bool) -> Result<Vec<u8>, Error> {
-    let program = Program::create(library, step)?;
-    program.compile(step.all_options())?;
+pub fn compile(
+    library: &Path,
+    step: &Nvrtc,
+    trusted: bool,
+    cuda_headers: Option<&Path>,
+) -> Result<Vec<u8>, Error> {
+    let own = step
+        .headers
+        .iter()
+        .map(|name| Ok((name.as_str(), read(name)?)));
+    let mut headers = own.collect::<Result<IndexMap<_, _>, Error>>()?;
+    let mut options = step.all_options();
+    if let Some(folder) = cuda_headers {
+        let folders = [folder, &folder.join("cccl")];
+        options.extend(folders.map(|folder| format!("--include-path={}", folder.display())));
+        let sources = [read(&step.input)?]
+            .into_iter()
+            .chain(headers.values().cloned());
+        for (name, text) in standard_headers::included_by(&Vec::from_iter(sources).concat()) {
+            headers.entry(name).or_insert(text.into_bytes());
+        }
+    }
+    let program = Program::create(library, step, headers)?;
+    program
+        .compile(options)
+        .map_err(|error| match (error, cuda_headers) {
+            // A lock keeps a refusal's words, which must not depend on where the cache is.
+            (Error::Refused(words), Some(folder)) => {
+                Error::Refused(words.replace(&*folder.to_string_lossy(), "include"))
+            }
+            (error, _) => error,
+        })?;
     if !trusted {
         // `#line` can name any file. One that confinement lets us open holds no secret.
         let is_private = |path: &String| Path::new(path).exists() && File::open(path).is_err();
@@ -58,13 +88,16 @@ struct Program {
 }
 
 impl Program {
-    fn create(library: &Path, step: &Nvrtc) -> Result<Self, Error> {
+    fn create(
+        library: &Path,
+        step: &Nvrtc,
+        headers: IndexMap<&str, Vec<u8>>,
+    ) -> Result<Self, Error> {
         let source = CString::new(read(&step.input)?)?;
         let name = CString::new(step.input.as_str())?;
-        let headers: Vec<_> = step.headers.iter().map(read).collect::<Result<_, _>>()?;
         let count = c_int::try_from(headers.len())?;
-        let headers = CStrings::new(headers)?;
-        let names = CStrings::new(step.headers.iter().map(|header| header.as_str()))?;
+        let names = CStrings::new(headers.keys().copied())?;
+        let headers = CStrings::new(headers.into_values())?;
         let (headers, names) = (headers.pointers.as_ptr(), names.pointers.as_ptr());
         // SAFETY: the file is a pinned NVRTC.
         let library = unsafe { Library::new(library) }?;

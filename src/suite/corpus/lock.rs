@@ -107,8 +107,21 @@ impl Locked {
     pub(super) fn outdated(&self, fixture: &Fixture) -> Option<&'static str> {
         // A user's own pins may be missing here, and are then taken on the lock's word.
         static PINS: LazyLock<Pins> = LazyLock::new(Pins::built_in);
-        let inputs = Self::inputs_of(fixture, &PINS);
+        let mut inputs = Self::inputs_of(fixture, &PINS);
         let refuses = matches!(fixture.expected, Expected::ProducerRefusal(_));
+        // Before a release's other wheels were built in, a user could choose their own.
+        let releases = fixture
+            .tools()
+            .into_iter()
+            .filter_map(|(tool, version)| PINS.release(tool, version).ok());
+        let chosen = releases
+            .filter(|release| release.on_demand)
+            .flat_map(|release| release.pins.into_iter().skip(1));
+        for pin in chosen {
+            inputs
+                .tools
+                .remove(&format!("{} {}", pin.package, pin.version));
+        }
         let built_as = (self.refusal.is_some(), self.recording.is_some());
         if self.recipe != inputs.recipe {
             Some("its recipe was edited after it was built")
