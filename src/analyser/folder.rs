@@ -94,7 +94,7 @@ impl Folder {
             match content {
                 // Files such as those under /proc have no size, and reading them can block.
                 Content::File { bytes: 0 } => {}
-                &Content::File { bytes } => match read(path, bytes) {
+                Content::File { .. } => match read(path) {
                     Ok(file) => walker.input(place.in_file(&file))?,
                     Err(cause) => walker.limit(place, code_of(&cause), 0, cause.to_string())?,
                 },
@@ -125,9 +125,9 @@ fn is_stored_outside(target: &Path, root: &Path) -> bool {
     !target.starts_with(root) && (target.is_file() || target.is_dir())
 }
 
-fn read(path: &Path, bytes: u64) -> io::Result<View> {
+pub(super) fn read(path: &Path) -> io::Result<View> {
     let file = File::open(path)?;
-    if bytes <= MAX_FILE_READ_AT_ONCE {
+    if file.metadata()?.len() <= MAX_FILE_READ_AT_ONCE {
         return View::spool(&file);
     }
     // Some file systems cannot map.

@@ -50,6 +50,21 @@ impl Source {
         })
     }
 
+    /// Opens a file of a folder. As in the folder's own report, one of no known format is searched.
+    #[cfg(feature = "suite")]
+    pub(crate) fn open_member(path: &Path) -> Result<Self, Error> {
+        let name = path.display().to_string();
+        match super::folder::read(path) {
+            Ok(view) => Ok(Self {
+                path: name,
+                format: detect::format(view.bytes()).unwrap_or(Format::Unopened),
+                view,
+                folder: None,
+            }),
+            Err(cause) => Err(Error::Unreadable { path: name, cause }),
+        }
+    }
+
     /// Takes bytes that are already in memory. `name` stands for the path in reports and errors.
     pub fn from_bytes(name: impl Into<String>, bytes: Vec<u8>) -> Result<Self, Error> {
         Self::new(name.into(), View::owned(bytes))

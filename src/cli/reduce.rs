@@ -1,12 +1,13 @@
 //! `fatconf reduce`
 
 use std::io::{self, Write};
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use anyhow::ensure;
 use clap::ArgGroup;
-use fatconf::analyser::Source;
-use fatconf::report::Input;
+use fatconf::analyser::{Options, Source};
+use fatconf::report::{Input, Limitation};
 use fatconf::suite::write_whole;
 use fatconf::text::{printable, printable_lines};
 use fatconf::triage::reduce::{Criterion, Outcome, Reduction, Step, reduce};
@@ -14,7 +15,7 @@ use serde::Serialize;
 
 use super::Answer;
 use super::output::{Table, print_json, stdout};
-use super::overview::counted;
+use super::overview::{LimitationList, counted};
 use super::progress::Progress;
 use super::run::SubjectArgs;
 
@@ -26,7 +27,7 @@ use super::run::SubjectArgs;
     after_help = "Example:\n  fatconf reduce big.whl --subject 'my-reader --json {}' -o small.fatbin",
 )]
 pub struct Args {
-    /// A wheel, archive, library, fatbinary or PTX file, which is never changed
+    /// A folder, package, archive, library, fatbinary or PTX file, which is never changed
     file: PathBuf,
     /// A command that exits with 0 while the file `{}` still shows the failure
     #[arg(long, conflicts_with_all = ["inputs", "kinds", "fields", "declared"])]
@@ -50,6 +51,8 @@ struct Json<'a> {
     output: Option<Input>,
     steps: &'a [Step],
     trials: Option<usize>,
+    /// The parts of the input that were not read, and so were never tried alone.
+    limitations: &'a [Limitation],
 }
 
 pub fn run(args: Args) -> anyhow::Result<Answer> {
@@ -70,6 +73,8 @@ pub fn run(args: Args) -> anyhow::Result<Answer> {
             Criterion::subject_differs(subject, support)
         }
     };
+    let (_, limitations) = source.list(&Options::default(), |_| ControlFlow::Continue(()));
+    source.check_finished(&limitations)?;
     let progress = Progress::counting("trials");
     let outcome = reduce(source, criterion, || progress.add_one())?;
     drop(progress);
@@ -82,6 +87,7 @@ pub fn run(args: Args) -> anyhow::Result<Answer> {
             output: Some(save(reduction, &args.file, args.output)?),
             steps: &reduction.steps,
             trials: Some(reduction.trials),
+            limitations: &limitations,
         },
         Outcome::NoFailure(why) => Json {
             input: &input,
@@ -90,6 +96,7 @@ pub fn run(args: Args) -> anyhow::Result<Answer> {
             output: None,
             steps: &[],
             trials: None,
+            limitations: &limitations,
         },
     };
     match args.json {
@@ -127,6 +134,7 @@ fn write_result(result: &Json<'_>) -> io::Result<()> {
     let message = printable_lines(result.message);
     let (Some(output), Some(trials)) = (&result.output, result.trials) else {
         writeln!(out, "Nothing to reduce: {message}")?;
+        write_unread(&mut out, result.limitations)?;
         return out.flush();
     };
     let mut table = Table::new(&["BYTES", "KEPT"]);
@@ -143,5 +151,19 @@ fn write_result(result: &Json<'_>) -> io::Result<()> {
         out,
         "\nWrote {path} after {trials}.\nIt still shows: {message}"
     )?;
+    write_unread(&mut out, result.limitations)?;
     out.flush()
+}
+
+fn write_unread(out: &mut impl Write, limitations: &[Limitation]) -> io::Result<()> {
+    if limitations.is_empty() {
+        return Ok(());
+    }
+    let mut list = LimitationList::default();
+    list.add(None, limitations);
+    list.write(out)?;
+    writeln!(
+        out,
+        "\nThe input is partial: what was not read was not tried by itself."
+    )
 }

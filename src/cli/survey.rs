@@ -4,11 +4,11 @@ use std::cmp::Reverse;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use anyhow::ensure;
+use anyhow::{bail, ensure};
 use fatconf::analyser::Options;
 use fatconf::report::Search;
 use fatconf::text::printable;
-use fatconf::triage::survey::{Feature, File, Survey, Tally};
+use fatconf::triage::survey::{Feature, File, Partial, Survey, Tally};
 
 use super::Answer;
 use super::output::{Table, print_json, stdout};
@@ -48,11 +48,15 @@ pub fn run(args: Args) -> anyhow::Result<Answer> {
         survey.add(path, || progress.add_one());
     }
     drop(progress);
+    if let Some(failure) = survey.system_failure() {
+        bail!("{failure}");
+    }
 
     for unreadable in &survey.unreadable {
         writeln!(io::stderr(), "skipped: {}", printable(&unreadable.error))?;
     }
-    let read_any = survey.total.files + survey.passed_over > 0;
+    write_partial(&mut io::stderr(), &survey.partial)?;
+    let read_any = survey.total.files + survey.passed_over > 0 || !survey.partial.is_empty();
     ensure!(
         read_any || survey.unreadable.is_empty(),
         "no file could be read"
@@ -74,9 +78,13 @@ fn write_survey(survey: &Survey, listing: bool) -> io::Result<()> {
         write_files(&mut out, survey.files.iter().collect(), MAX_FILES_SHOWN)?;
     }
     let total = survey.total;
+    let partial = match survey.partial.len() {
+        0 => String::new(),
+        count => format!(" {count} partial,"),
+    };
     writeln!(
         out,
-        "Files: {} counted, {} passed over, {} unreadable. Objects: {}. Kernels: {}.",
+        "Files: {} counted, {} passed over,{partial} {} unreadable. Objects: {}. Kernels: {}.",
         total.files,
         survey.passed_over,
         survey.unreadable.len(),
@@ -84,6 +92,18 @@ fn write_survey(survey: &Survey, listing: bool) -> io::Result<()> {
         total.kernels,
     )?;
     out.flush()
+}
+
+fn write_partial(out: &mut impl Write, files: &[Partial]) -> io::Result<()> {
+    const SHOWN: usize = 5;
+    for file in files.iter().take(SHOWN) {
+        let (path, message) = (printable(&file.path), printable(&file.message));
+        writeln!(out, "partial: {path}: {message}")?;
+    }
+    if let more @ 1.. = files.len().saturating_sub(SHOWN) {
+        writeln!(out, "partial: {more} more files, which --json names")?;
+    }
+    Ok(())
 }
 
 fn write_features(out: &mut impl Write, survey: &Survey) -> io::Result<()> {

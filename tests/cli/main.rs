@@ -20,3 +20,4 @@ mod support;
 mod survey;
 mod tools;
 mod walkthrough;
+mod wrappings;

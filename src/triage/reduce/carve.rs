@@ -26,9 +26,10 @@ impl Members {
         let folder = ScratchDir::new().map_err(Error::writing(&std::env::temp_dir()))?;
         let paths = Mutex::new(HashMap::new());
         let copy = |found: Found<'_>| {
+            let is_input = is_in_input(&found, source);
             let key = (found.file.len(), found.object.entry.location.members);
             let mut paths = paths.lock().unwrap_or_else(PoisonError::into_inner);
-            if key.1.is_empty() || paths.contains_key(&key) {
+            if is_input || paths.contains_key(&key) {
                 return Ok(());
             }
             let path = folder.path().join(paths.len().to_string());
@@ -37,10 +38,12 @@ impl Members {
             Ok(())
         };
         let mut copied = Ok(());
-        source.stream(&Options::default(), copy, |result| {
+        let summary = source.stream(&Options::default(), copy, |result| {
             copied = result;
             stop_if(copied.is_err())
         });
+        let finished = source.check_finished(&summary.limitations);
+        finished.map_err(|failure| Error::Invalid(failure.to_string()))?;
         copied.map(|()| Self {
             paths: paths.into_inner().unwrap_or_else(PoisonError::into_inner),
             _folder: folder,
@@ -63,8 +66,8 @@ pub(super) struct Placed {
 
 impl Placed {
     /// None for a bare payload, and inside a member, whose offsets are not the input's.
-    fn of(found: &Found<'_>) -> Option<Self> {
-        let outermost = found.object.entry.location.members.is_empty();
+    fn of(found: &Found<'_>, source: &Source) -> Option<Self> {
+        let outermost = is_in_input(found, source);
         Some(Self {
             container: found.container.clone().filter(|_| outermost)?,
             entry: found.entry.clone(),
@@ -72,9 +75,15 @@ impl Placed {
     }
 }
 
+/// Whether the object's innermost file is the input as it is stored. The content of `libk.so.gz`
+/// is another file, though it has no name of its own.
+fn is_in_input(found: &Found<'_>, source: &Source) -> bool {
+    std::ptr::eq(found.file, source.bytes())
+}
+
 pub(super) fn entries(source: &Source) -> Vec<Placed> {
     let mut entries = Vec::new();
-    let place = |found: Found<'_>| Placed::of(&found);
+    let place = |found: Found<'_>| Placed::of(&found, source);
     source.stream(&Options::default(), place, |placed| {
         entries.extend(placed);
         ControlFlow::Continue(())
@@ -114,7 +123,7 @@ pub(super) fn lone_ptx(source: &Source) -> Option<LonePtx> {
         let editable = found.object.ptx.is_some() && entry.location.group_member.is_none();
         Some(LonePtx {
             text: found.payload.filter(|_| editable)?.to_vec(),
-            entry: Placed::of(&found),
+            entry: Placed::of(&found, source),
             compression: entry.compression,
         })
     };

@@ -5,6 +5,7 @@ use std::time::Duration;
 use indexmap::IndexMap;
 
 use crate::analyser::Source;
+use crate::report::Format;
 use crate::report::field::Field;
 use crate::suite::Error;
 use crate::suite::subject::{Grade, Graded, Subject, Support};
@@ -61,9 +62,12 @@ impl Criterion {
     }
 
     pub(super) fn takes(&self, source: &Source) -> bool {
+        let format = source.input(false).format;
         match &self.test {
+            // Commands see copies, and only of files.
+            _ if format == Format::Folder => false,
             Test::Differs { support, .. } if !support.inputs.is_empty() => {
-                support.inputs.contains(&source.input(false).format)
+                support.inputs.contains(&format)
             }
             _ => true,
         }

@@ -110,7 +110,10 @@ pub fn reduce(
         steps.extend(reducer.run(stage)?);
     }
     let Some(failure) = reducer.failure else {
-        let why = "the subject differs from the analyser in no part that it takes";
+        let why = match reducer.best.input(false).format {
+            Format::Folder => "no file with GPU code in the folder shows the failure",
+            _ => "the subject differs from the analyser in no part that it takes",
+        };
         return Ok(Outcome::NoFailure(why.to_owned()));
     };
     Ok(Outcome::Reduced(Reduction {
@@ -170,7 +173,10 @@ impl Reducer<'_> {
                 ))?
             };
             if shows {
-                return Ok(Some(names.join(": ")));
+                return Ok(Some(match names {
+                    [] => "its content, decompressed".to_owned(),
+                    _ => names.join(": "),
+                }));
             }
         }
         Ok(None)

@@ -10,10 +10,10 @@ use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 use serde::{Serialize, Serializer};
-use walkdir::WalkDir;
 
+use crate::analyser::folder::{Content, Folder, Item, describe_link};
 use crate::analyser::{self, Found, Options, Source};
-use crate::report::{Code, Object};
+use crate::report::{Code, Limitation, Object};
 
 pub use feature::{Facet, Feature, ParseFeatureError};
 pub use tally::Tally;
@@ -29,8 +29,10 @@ pub struct Survey {
     pub features: BTreeMap<Feature, Tally>,
     /// The files, and members of wheels and archives, in which something was counted.
     pub files: Vec<File>,
-    /// How many files had nothing to count: no known format, no GPU code, or no wanted feature.
+    /// How many files were read whole and had nothing to count: no GPU code, or no wanted feature.
     pub passed_over: u64,
+    /// The files on disk that were read in part, so that they may hold more than was counted.
+    pub partial: Vec<Partial>,
     /// What could not be read.
     pub unreadable: Vec<Unreadable>,
     #[serde(skip)]
@@ -39,6 +41,8 @@ pub struct Survey {
     options: Options,
     #[serde(skip)]
     visited: HashSet<PathBuf>,
+    #[serde(skip)]
+    system_failure: Option<analyser::Error>,
 }
 
 /// What was counted in one innermost file.
@@ -56,7 +60,19 @@ pub struct File {
     pub limitations: BTreeSet<Code>,
 }
 
-/// A file or folder that could not be read.
+/// A file that was read in part.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Partial {
+    /// Its path.
+    pub path: String,
+    /// The codes of the limitations that could hide a kernel or a fact about one.
+    pub limitations: BTreeSet<Code>,
+    /// What the first of them says.
+    pub message: String,
+}
+
+/// A file or folder that could not be read, or a link out of a folder.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Unreadable {
@@ -76,43 +92,45 @@ impl Survey {
         }
     }
 
-    /// Counts a file, or all files under a folder. A file that is reached twice, as through a
-    /// symbolic link, counts once. `progress` hears of each object.
+    /// Counts a file, or all files under a folder. A file that is reached twice counts once, and no
+    /// link is followed out of a folder. `progress` hears of each object.
     pub fn add(&mut self, path: &Path, mut progress: impl FnMut()) {
-        if path.is_dir() {
-            self.add_folder(path, progress);
-        } else if self.is_new(path)
-            && let Err(error) = self.add_file(path, &mut progress)
-        {
-            self.note_unreadable(path, error);
+        if !self.is_new(path) {
+            return;
         }
-    }
-
-    fn add_folder(&mut self, root: &Path, mut progress: impl FnMut()) {
-        let mut walk = (WalkDir::new(root).follow_links(true).sort_by_file_name()).into_iter();
-        while let Some(entry) = walk.next() {
-            match entry {
-                Err(error) if error.loop_ancestor().is_some() => {}
-                Err(error) => self.note_unreadable(error.path().unwrap_or(root), &error),
-                Ok(entry) if !self.is_new(entry.path()) => {
-                    if entry.file_type().is_dir() {
-                        walk.skip_current_dir();
-                    }
+        if !path.is_dir() {
+            return self.add_file(path, Source::open(path), &mut progress);
+        }
+        let items = match Folder::open(path) {
+            Ok(folder) => folder.items,
+            Err(cause) => return self.note_cause(path, cause),
+        };
+        for Item { path, content } in items {
+            match content {
+                Content::File { .. } if !self.is_new(&path) => {}
+                Content::File { bytes: 0 } => self.passed_over += 1,
+                Content::File { .. } => {
+                    self.add_file(&path, Source::open_member(&path), &mut progress);
                 }
-                // Opening a pipe or a device could wait for ever.
-                Ok(entry) if !entry.file_type().is_file() => {}
-                Ok(entry) => match self.add_file(entry.path(), &mut progress) {
-                    Ok(()) => {}
-                    Err(analyser::Error::UnknownFormat { .. }) => self.passed_over += 1,
-                    Err(error) => self.note_unreadable(entry.path(), error),
-                },
+                Content::LinkOut(target) => self.note_cause(&path, describe_link(&target)),
+                Content::Unreadable(cause) => self.note_cause(&path, cause),
             }
         }
     }
 
+    /// The failure of this machine, such as a full disk, that ended the survey. Files after it
+    /// were not read.
+    pub fn system_failure(&self) -> Option<&analyser::Error> {
+        self.system_failure.as_ref()
+    }
+
     fn is_new(&mut self, path: &Path) -> bool {
         let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
-        self.visited.insert(real)
+        self.system_failure.is_none() && self.visited.insert(real)
+    }
+
+    fn note_cause(&mut self, path: &Path, cause: impl Display) {
+        self.note_unreadable(path, format!("{}: {cause}", path.display()));
     }
 
     fn note_unreadable(&mut self, path: &Path, error: impl Display) {
@@ -122,20 +140,45 @@ impl Survey {
         });
     }
 
-    fn add_file(&mut self, path: &Path, mut progress: impl FnMut()) -> Result<(), analyser::Error> {
-        let source = Source::open(path)?;
+    fn add_file(
+        &mut self,
+        path: &Path,
+        source: Result<Source, analyser::Error>,
+        progress: impl FnMut(),
+    ) {
+        if let Err(error) = source.and_then(|source| self.count(path, &source, progress)) {
+            self.note_unreadable(path, &error);
+            if matches!(error, analyser::Error::System { .. }) {
+                self.system_failure = Some(error);
+            }
+        }
+    }
+
+    fn count(
+        &mut self,
+        path: &Path,
+        source: &Source,
+        mut progress: impl FnMut(),
+    ) -> Result<(), analyser::Error> {
         let mut members: IndexMap<Vec<String>, Counts> = IndexMap::new();
+        let mut partial = None;
         let count = |found: Found<'_>| {
-            let counts = Counts::of(&found.object, &self.wanted)?;
-            Some((found.object.entry.location.members, counts))
+            let counts = Counts::of(&found.object, &self.wanted);
+            let Object {
+                entry, limitations, ..
+            } = found.object;
+            (counts.map(|it| (entry.location.members, it)), limitations)
         };
-        let summary = source.stream(&self.options, count, |counted| {
+        let summary = source.stream(&self.options, count, |(counted, limitations)| {
             progress();
             if let Some((member, counts)) = counted {
                 members.entry(member).or_default().add(counts);
             }
+            note_partial(&mut partial, path, &limitations);
             ControlFlow::Continue(())
         });
+        source.check_finished(&summary.limitations)?;
+        note_partial(&mut partial, path, &summary.limitations);
         for limitation in &summary.limitations {
             let feature = Feature::limitation(limitation.code);
             if self.wanted.iter().all(|&wanted| wanted == feature) {
@@ -145,7 +188,8 @@ impl Survey {
             }
         }
 
-        self.passed_over += u64::from(members.is_empty());
+        self.passed_over += u64::from(members.is_empty() && partial.is_none());
+        self.partial.extend(partial);
         for (member, counts) in members {
             self.record(path, member, counts);
         }
@@ -163,6 +207,17 @@ impl Survey {
             tally: counts.total.in_one_file(),
             limitations: counts.limitations,
         });
+    }
+}
+
+fn note_partial(partial: &mut Option<Partial>, path: &Path, limitations: &[Limitation]) {
+    for limitation in limitations.iter().filter(|it| it.code.can_touch_kernels()) {
+        let partial = partial.get_or_insert_with(|| Partial {
+            path: path.display().to_string(),
+            limitations: BTreeSet::new(),
+            message: limitation.message.clone(),
+        });
+        partial.limitations.insert(limitation.code);
     }
 }
 
