@@ -52,7 +52,7 @@
     - about: Misses a bare cubin
       fixture: container/standalone/cubin
       result: wrong
-      evidence: found []
+      evidence: 'objects.0: missing'
 
 - name: fatbinary
   source: cargo

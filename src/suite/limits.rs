@@ -20,8 +20,16 @@ pub const ID_PART_BYTES: usize = 120;
 /// The time that a subject gets for one input, unless the user gives another.
 pub const SUBJECT_TIME: Duration = Duration::from_secs(10);
 
-/// What a subject may print about one input.
+/// What a subject may print about the largest input.
 pub const SUBJECT_OUTPUT_BYTES: u64 = 256 << 20;
+
+/// The bytes and the JSON values of a subject's answer about any input.
+pub(crate) const ANSWER_BYTES: u64 = 24 << 20;
+pub(crate) const ANSWER_VALUES: u64 = 250_000;
+
+/// What each object, function, kernel and parameter that the analyser finds adds to those.
+pub(crate) const ANSWER_BYTES_PER_ITEM: u64 = 2 << 10;
+pub(crate) const ANSWER_VALUES_PER_ITEM: u64 = 64;
 
 /// The differences that are kept for one fixture or input. One lost entry can shift thousands of facts.
 pub const DIFFERENCES_KEPT: usize = 50;

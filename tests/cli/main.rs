@@ -13,6 +13,7 @@ mod loads;
 mod reduce;
 mod repro;
 mod run;
+mod scores;
 #[path = "../suite/small_corpus.rs"]
 mod small_corpus;
 mod strangers;

@@ -14,7 +14,7 @@ const SYNONYM: &str = "target/synonym/compute_80";
 const DROP_V2: &str = r#"s/"parameters":\[{[^]]*"record":"v2"[^]]*\]/"parameters":[]/"#;
 const COMPARE_STRINGS: &str = r#"/"payload_target":"compute/{s/"consistent"/"conflict"/;s/"inspection":"complete"/"inspection":"partial"/;s/"payloads":"complete"/"payloads":"partial"/;}"#;
 
-fn script(small: &SmallCorpus, body: &str) -> String {
+pub fn script(small: &SmallCorpus, body: &str) -> String {
     let path = write(small.path.parent().unwrap(), "subject.sh", body);
     format!("sh '{path}' {{}}")
 }
@@ -37,12 +37,12 @@ pub enum Bug {
     ComparesStrings,
 }
 
-fn run(small: &SmallCorpus, subject: &str, more: &[&str]) -> Run {
+pub fn run(small: &SmallCorpus, subject: &str, more: &[&str]) -> Run {
     let corpus = small.path.to_str().unwrap();
     fatconf([&["run", "--corpus", corpus, "--subject", subject], more].concat())
 }
 
-fn with_result(results: &Value, result: &str) -> Vec<String> {
+pub fn with_result(results: &Value, result: &str) -> Vec<String> {
     let fixtures = results["fixtures"].as_array().unwrap().iter();
     let ids: Vec<_> = (fixtures.filter(|fixture| fixture["result"] == result))
         .map(|fixture| fixture["id"].as_str().unwrap().to_owned())
@@ -51,7 +51,7 @@ fn with_result(results: &Value, result: &str) -> Vec<String> {
     ids
 }
 
-fn own_program() -> String {
+pub fn own_program() -> String {
     format!("'{}' inspect --json {{}}", env!("CARGO_BIN_EXE_fatconf"))
 }
 
@@ -198,7 +198,8 @@ fn known_failures_pass_until_they_are_stale() {
     let list = small.path.join(".known.yaml");
     let [write, read] = ["--write-known-failures", "--known-failures"]
         .map(|flag| [flag, list.to_str().unwrap(), "synonym"]);
-    run(&small, &buggy, &write).exits(0);
+    let written = run(&small, &buggy, &write).exits(0).stdout;
+    assert!(written.contains(&format!("wrong  {SYNONYM}")), "{written}");
     small.edit(
         ".known.yaml",
         "objects.0.target_consistency",
@@ -239,8 +240,18 @@ fn junit_holds_a_subjects_words_as_text() {
     )
     .exits(1);
     let xml = fs::read_to_string(path).unwrap();
+    let root = xml.lines().nth(1).unwrap();
     assert!(
-        xml.contains(r#"tests="1" failures="0" errors="1" skipped="0""#),
+        root.starts_with(r#"<testsuites name="fatconf: level none: 0 of "#),
+        "{xml}"
+    );
+    // Jenkins's schema allows no `skipped` here.
+    assert!(
+        root.ends_with(r#"wrong" tests="1" failures="0" errors="1">"#),
+        "{xml}"
+    );
+    assert!(
+        xml.contains(r#": valid fixtures" tests="1" skipped="0""#),
         "{xml}"
     );
     assert!(xml.contains(r"&lt;b&gt;&amp;\u{1b}"), "{xml}");

@@ -2,5 +2,6 @@
 
 mod cases;
 mod gate;
+mod layers;
 mod scoring;
 mod small_corpus;

@@ -4,14 +4,19 @@ use std::fs;
 use std::sync::LazyLock;
 
 use fatconf::report::Kind;
-use fatconf::suite::case::Case;
+use fatconf::suite::case::{Case, Expected};
 use fatconf::suite::corpus::Corpus;
+use fatconf::suite::judge;
 use fatconf::suite::subject::Verdict::{self, Concealed, Pass, Refused, Unsupported, Wrong};
 use fatconf::suite::subject::{Reference, Reply, Support};
 use serde_json::{Value, json};
 
 use crate::gate::{fixture, true_report};
 use crate::small_corpus::SmallCorpus;
+
+static CORPUS: LazyLock<Corpus> = LazyLock::new(|| {
+    Corpus::open(concat!(env!("CARGO_MANIFEST_DIR"), "/corpus").as_ref()).unwrap()
+});
 
 /// Two kernels in a cubin, then hidden PTX.
 static MIXED: LazyLock<Reference> = LazyLock::new(|| {
@@ -185,5 +190,129 @@ fn the_oracle_adds_facts_that_no_case_declares() {
     let mut report = true_report(&corpus, id);
     assert_eq!(verdict(&reference, report.clone()), Pass);
     report["objects"][0]["sha256"] = "0".repeat(64).into();
+    assert_eq!(verdict(&reference, report), Concealed);
+}
+
+/// The reference for a fixture of the project's corpus, and the analyser's report on it.
+fn stored(id: &str) -> (Reference, Value) {
+    let facts = CORPUS.stored(fixture(&CORPUS, id)).unwrap().facts;
+    let reference = Reference::new(fixture(&CORPUS, id), Some(&facts));
+    (reference, true_report(&CORPUS, id))
+}
+
+/// The report without any claim of coverage.
+fn unclaimed(mut report: Value) -> Value {
+    report["coverage"] = json!({});
+    let objects = report["objects"].as_array_mut().unwrap();
+    objects
+        .iter_mut()
+        .for_each(|it| it["inspection"] = Value::Null);
+    report
+}
+
+#[test]
+fn a_claim_of_coverage_is_no_fact() {
+    assert_eq!(verdict(&MIXED, saying("complete", json!({}))), Unsupported);
+    assert_eq!(verdict(&MIXED, saying("partial", json!({}))), Wrong);
+}
+
+#[test]
+fn null_has_one_rule_whichever_source_has_the_fact() {
+    let (reference, report) = stored("resources/register-limit/64");
+    // The case declares the first, and only cuobjdump has the others.
+    for pointer in [
+        "kernels/0/max_registers",
+        "kernels/0/registers",
+        "cubin/elf_type",
+        "sha256",
+    ] {
+        let mut report = report.clone();
+        *report["objects"][0]
+            .pointer_mut(&format!("/{pointer}"))
+            .unwrap() = Value::Null;
+        let mut report = unclaimed(report);
+        assert_eq!(verdict(&reference, report.clone()), Pass, "{pointer}");
+        report["coverage"]["payloads"] = "complete".into();
+        assert_eq!(verdict(&reference, report), Concealed, "{pointer}");
+    }
+}
+
+#[test]
+fn a_null_launch_bound_without_a_claim_is_not_scored() {
+    let is_bounded = |id: &&str| id.starts_with("resources/") && id.contains("maxntid");
+    let ids: Vec<_> = CORPUS
+        .fixtures()
+        .map(|it| it.id.as_str())
+        .filter(is_bounded)
+        .collect();
+    assert!(!ids.is_empty());
+    for id in ids {
+        let (reference, mut report) = stored(id);
+        assert!(
+            report["objects"][0]["kernels"][0]["max_threads"]
+                .take()
+                .is_array()
+        );
+        assert_eq!(verdict(&reference, report.clone()), Concealed);
+        assert_eq!(verdict(&reference, unclaimed(report)), Pass);
+    }
+}
+
+#[test]
+fn an_excused_list_keeps_the_facts_that_the_oracle_did_give() {
+    for id in ["host/text-member", "container/several/after"] {
+        let (reference, mut report) = stored(id);
+        assert_eq!(verdict(&reference, report.clone()), Pass);
+        report["objects"][0]["header"]["address_bits"] = 16.into();
+        assert_eq!(verdict(&reference, report.clone()), Concealed, "{id}");
+        let facts = CORPUS.stored(fixture(&CORPUS, id)).unwrap().facts;
+        assert_eq!(
+            judge::report(fixture(&CORPUS, id), &report, &facts).len(),
+            1
+        );
+    }
+}
+
+#[test]
+fn a_cubin_with_an_unknown_record_is_scored_on_what_was_read() {
+    // The second has a parameter in the unknown record.
+    for id in ["damaged/attribute/unknown-id", "parameters/unknown-record"] {
+        let mut report = true_report(&CORPUS, id);
+        let reference = Reference::of_report(&serde_json::from_value(report.clone()).unwrap());
+        let kernel = &mut report["objects"][0]["kernels"][0];
+        if kernel["parameter_count"].is_null() {
+            let mut parameters = kernel["parameters"].as_array().cloned().unwrap_or_default();
+            parameters.push(json!({"ordinal": 9}));
+            (kernel["parameters"], kernel["parameter_count"]) = (parameters.into(), 9.into());
+        }
+        assert_eq!(
+            verdict(&reference, saying("complete", report.clone())),
+            Pass,
+            "{id}"
+        );
+        report["objects"][0]["kernels"][0]["registers"] = 99.into();
+        assert_eq!(verdict(&reference, report), Wrong, "{id}");
+    }
+}
+
+#[test]
+fn kernels_that_a_case_does_not_name_keep_their_own_facts_from_the_oracle() {
+    let (_, report) = stored("cubin/similar-names/sm_90");
+    let kernels = report["objects"][0]["kernels"].as_array().unwrap().iter();
+    let mut sizes: Vec<_> = kernels
+        .map(|it| json!({"parameter_bytes": it["parameter_bytes"]}))
+        .collect();
+    sizes.reverse();
+    let mut report = report;
+    report["objects"][0]["kernels"]
+        .as_array_mut()
+        .unwrap()
+        .reverse();
+    let mut nameless = fixture(&CORPUS, "cubin/similar-names/sm_90").clone();
+    let facts = CORPUS.stored(&nameless).unwrap().facts;
+    nameless.expected = Expected::Report(json!({"objects": [{"kernels": sizes}]}));
+    let reference = Reference::new(&nameless, Some(&facts));
+    assert_eq!(verdict(&reference, report.clone()), Pass);
+    report["objects"][0]["kernels"][0]["registers"] = 99.into();
     assert_eq!(verdict(&reference, report), Concealed);
 }

@@ -82,7 +82,7 @@ pub fn run(args: Args) -> anyhow::Result<bool> {
     let passed = columns.iter().all(Column::is_as_expected);
     let board = json!({"schema": SCHEMA_VERSION, "passed": passed, "readers": columns});
     let board = format!("{board:#}\n");
-    let tables = table::both(&columns);
+    let tables = table::all(&columns);
     write(output.join("scoreboard.json"), &board)?;
     let page = page(&columns).render(&corpus)?;
     write(output.join("scoreboard.html"), &page)?;

@@ -35,6 +35,11 @@ fn the_adapters_relay_right_and_wrong_answers() {
     ]);
     assert_eq!(rows, expected);
 
+    let level = |reader: &Value| reader["results"]["level"].clone();
+    let levels = Value::from_iter(board["readers"].as_array().unwrap().iter().map(level));
+    let expected = json!(["full", "resources", "kernels", "entries", "entries", null]);
+    assert_eq!(levels, expected);
+
     let written = |name| fs::read_to_string(folder.path().join(name)).unwrap();
     assert_eq!(written("scoreboard.json").as_bytes(), output.stdout);
     assert!(written("scoreboard.html").contains("cuda_parsers 0.1.0"));

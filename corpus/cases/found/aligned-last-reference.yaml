@@ -14,4 +14,8 @@ expect:
   objects:
     - kind: cubin
       limitations: ${arch.limitations}
-      kernels: [{name: k, parameter_bytes: "${arch.bytes}", parameters: [{offset: 0, size: 1}, {space: texture}]}]
+      kernels:
+        - name: k
+          parameter_bytes: ${arch.bytes}
+          parameter_count: ${arch.count}
+          parameters: [{offset: 0, size: 1}, {space: texture}]

@@ -12,7 +12,7 @@ use crate::suite::case::{Class, Fixture};
 use crate::suite::corpus::Corpus;
 use crate::suite::field::Difference;
 use crate::suite::run::{FixtureResult, Results};
-use crate::suite::subject::Grade;
+use crate::suite::subject::{Grade, Level};
 use crate::suite::{Error, limits, yaml};
 use crate::text::{printable, printable_lines};
 
@@ -41,6 +41,10 @@ struct FixtureData<'a> {
 #[derive(Serialize)]
 struct SubjectData {
     name: String,
+    level: &'static str,
+    facts: String,
+    /// What keeps it from the next level. Empty at the highest.
+    next_level: String,
     /// The arguments by which it declares what it reads.
     declares: Vec<String>,
     stale_known_failures: Vec<String>,
@@ -52,6 +56,7 @@ struct SubjectData {
 struct ResultData {
     verdict: Grade,
     compared: usize,
+    available: usize,
     /// The path, the right value and the subject's, as text: JavaScript would round large numbers.
     differences: Vec<[String; 3]>,
     unsupported_fields: TextId,
@@ -132,6 +137,13 @@ impl SubjectData {
         let stale = run.stale_known_failures.iter();
         Self {
             name: shown(name),
+            level: run.level.map_or("none", Level::name),
+            facts: run.facts.to_string(),
+            next_level: run
+                .next_level
+                .iter()
+                .map(|it| shown(&it.to_string()))
+                .collect(),
             declares: run.support.arguments().collect(),
             stale_known_failures: stale
                 .map(|(id, why)| shown(&format!("{id}: {why}")))
@@ -150,6 +162,7 @@ impl ResultData {
         Self {
             verdict: score.verdict,
             compared: score.compared,
+            available: score.available,
             differences: score.differences.iter().map(difference).collect(),
             unsupported_fields: texts.add(&unsupported.join("\n")),
             note: score.note.as_deref().map(shown),

@@ -3,14 +3,14 @@
 
 /** @typedef {{id: string, case: string, class: string, tags: string[], about: number,
  *    origin: ?string, recipe: [string, number][]}} Fixture */
-/** @typedef {{verdict: string, compared: number, differences: string[][], note: ?string,
- *    unsupported_fields: number, known_failure: ?string, repeat: string}} Result */
-/** @typedef {{name: string, declares: string[], stale_known_failures: string[],
- *    results: (?Result)[]}} Subject */
+/** @typedef {{verdict: string, compared: number, available: number, differences: string[][],
+ *    note: ?string, unsupported_fields: number, known_failure: ?string, repeat: string}} Result */
+/** @typedef {{name: string, level: string, facts: string, next_level: string,
+ *    declares: string[], stale_known_failures: string[], results: (?Result)[]}} Subject */
 /** @typedef {{fixture: Fixture, index: number, subject: Subject, result: Result}} Entry */
 
 const VERDICTS = {
-  pass: { sign: "✓", meaning: "Something was compared, and all of it is right." },
+  pass: { sign: "✓", meaning: "All that was compared is right. On a valid fixture, that includes a fact." },
   wrong: { sign: "✗", meaning: "A fact is wrong, a declared field is left out, or a valid input is called partial." },
   concealed: { sign: "◆", meaning: "It says “complete” of a damaged input, or with a fact wrong or missing. The worst result." },
   refused: { sign: "⊘", meaning: "It refuses a valid input." },
@@ -20,6 +20,7 @@ const VERDICTS = {
 };
 const NAMES = Object.keys(VERDICTS);
 const WORST_FIRST = ["concealed", "wrong", "crash", "timeout", "refused", "pass", "unsupported"];
+const CLASSES = ["valid", "damaged", "unspecified"];
 const FILTERS = ["search", "class", "result", "rows"];
 
 /** The ways to group fixtures into rows, by the value of the Rows filter. */
@@ -67,6 +68,7 @@ function drawFixedParts() {
   document.title = byId("title").textContent = data.title;
   byId("subtitle").textContent = `fatconf ${data.fatconf} · ${counted(data.subjects.length, "subject")}`;
   byId("remark").textContent = data.remark ?? "";
+  drawScores();
   for (const name of NAMES) {
     byId("result").append(new Option(name));
     byId("legend").append(element("dt", {}, mark(name)), element("dd", {}, VERDICTS[name].meaning));
@@ -80,6 +82,19 @@ function drawFixedParts() {
   byId("stale-list").append(...stale.map((text) => element("li", {}, text)));
   byId("stale").hidden = stale.length === 0;
 }
+
+function drawScores() {
+  const rows = data.subjects.map(({ name, level, facts, next_level, declares }) => [
+    element("th", { scope: "row" }, name, " ", element("small", { className: "quiet" }, scope(declares))),
+    element("td", {}, element("strong", {}, level)),
+    element("td", {}, facts),
+    element("td", {}, next_level),
+  ]);
+  fill(byId("scores"), ["Subject", "Level", "Facts", "Next"], rows);
+}
+
+/** What narrows the fixtures and objects that a subject answers for. */
+const scope = (declares) => declares.filter((option) => !option.startsWith("--fields")).join(" ");
 
 // Filters
 
@@ -137,23 +152,33 @@ function draw() {
   drawMatrix(subjects, entries);
 }
 
+/** A pass on a damaged fixture may be a mere refusal, so each class has a row of its own. */
 function drawTotals(subjects, entries) {
-  const rows = subjects.map((subject) => {
-    const own = entries.filter((entry) => entry.subject === subject);
-    const cells = NAMES.map((name) => {
-      const found = own.filter((entry) => entry.result.verdict === name);
-      return cell(`${subject.name} · ${name}`, found, "0", element("strong", {}, `${found.length}`));
-    });
-    return [element("th", { scope: "row" }, subject.name), ...cells];
-  });
+  const classes = CLASSES.filter((name) => data.fixtures.some((fixture) => fixture.class === name));
+  const shown = classes.filter((name) => ["", name].includes(byId("class").value));
+  const rows = subjects.flatMap((subject) =>
+    shown.map((className) => {
+      const own = entries.filter((entry) => entry.subject === subject && entry.fixture.class === className);
+      return totalsRow(`${classes}` === "valid" ? subject.name : `${subject.name} · ${className}`, own);
+    }),
+  );
   fill(byId("totals"), ["Subject", ...NAMES.map((name) => mark(name))], rows);
+}
+
+function totalsRow(title, entries) {
+  const cells = NAMES.map((name) => {
+    const found = entries.filter((entry) => entry.result.verdict === name);
+    return cell(`${title} · ${name}`, found, "0", element("strong", {}, `${found.length}`));
+  });
+  return [element("th", { scope: "row" }, title), ...cells];
 }
 
 function drawMatrix(subjects, entries) {
   const { heading, keys } = GROUPINGS[byId("rows").value];
   const groups = new Map();
   for (const entry of entries) {
-    for (const key of keys(entry.fixture)) {
+    const suffix = entry.fixture.class === "valid" ? "" : ` (${entry.fixture.class})`;
+    for (const key of keys(entry.fixture).map((name) => name + suffix)) {
       if (!groups.has(key)) groups.set(key, []);
       groups.get(key).push(entry);
     }
@@ -251,7 +276,8 @@ function fixtureItem(entry, open) {
 /** @param {Entry} entry */
 function fixtureBody(entry) {
   const { fixture, subject, result } = entry;
-  const facts = [fixture.class, ...fixture.tags, fixture.origin, `${counted(result.compared, "fact")} compared`];
+  const compared = result.available && `${result.compared} of ${counted(result.available, "fact")} compared`;
+  const facts = [fixture.class, ...fixture.tags, fixture.origin, compared];
   const unsupported = data.texts[result.unsupported_fields];
   return element(
     "div",

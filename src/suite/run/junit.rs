@@ -1,133 +1,84 @@
-//! Results as JUnit XML.
+//! Results as JUnit XML, with one test suite for each class of fixture.
+
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::{FixtureResult, Results};
-use crate::suite::subject::Grade;
+use crate::suite::case::Class;
+use crate::suite::subject::{Grade, Level};
 use crate::text::printable_lines;
 
-struct TestCase<'a> {
-    class: &'a str,
-    name: &'a str,
-    /// None for a pass.
-    mark: Option<Mark>,
-}
-
-struct Mark {
-    element: Element,
-    kind: &'static str,
-    message: String,
-    details: String,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Element {
-    Failure,
-    Error,
-    Skipped,
-}
-
 pub(super) fn document(results: &Results) -> String {
-    let cases = test_cases(results);
-    let count = |element| {
-        let marks = cases.iter().filter_map(|case| case.mark.as_ref());
-        marks.filter(|mark| mark.element == element).count()
-    };
-    let counts = format!(
-        r#"tests="{}" failures="{}" errors="{}" skipped="{}""#,
-        cases.len(),
-        count(Element::Failure),
-        count(Element::Error),
-        count(Element::Skipped),
-    );
-    let subject = escape(results.subject.as_deref().unwrap_or("fatconf"));
-    let cases: String = cases.iter().map(TestCase::to_xml).collect();
-    format!(
-        "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n\
-         <testsuites name=\"fatconf\" {counts}>\n  <testsuite name=\"{subject}\" {counts}>\n\
-         {cases}  </testsuite>\n</testsuites>\n"
-    )
-}
-
-fn test_cases(results: &Results) -> Vec<TestCase<'_>> {
-    let of_run = |class, name, kind, message: &str| TestCase {
-        class,
-        name,
-        mark: Some(Mark {
-            element: Element::Failure,
-            kind,
-            message: message.to_owned(),
-            details: String::new(),
-        }),
-    };
-    let fixtures = results.fixtures.iter().map(|result| TestCase {
-        class: &result.case,
-        name: &result.id,
-        mark: mark(result),
+    let of_classes = Class::ALL.iter().map(|&class| {
+        let fixtures = results.fixtures.iter().filter(|it| it.class == class);
+        let cases = fixtures.map(|it| test_case(&it.case, &it.id, status(it)));
+        suite(results, &format!("{class} fixtures"), cases)
     });
     let stale = (results.stale_known_failures.iter())
-        .map(|(id, why)| of_run("known failures", id, "stale", why));
+        .map(|(id, why)| test_case("known failures", id, failure("stale", why)));
     let empty = (!results.compared_anything()).then(|| {
-        of_run(
-            "run",
-            "something is compared",
-            "empty",
-            "nothing was compared",
-        )
+        let status = failure("empty", "nothing was compared");
+        test_case("run", "something is compared", status)
     });
-    fixtures.chain(stale).chain(empty).collect()
+    let suites = of_classes.chain([suite(results, "the run", stale.chain(empty))]);
+    let mut report = Report::new(format!("fatconf: {}", results.headline()));
+    report.add_test_suites(suites.filter(|suite| suite.tests > 0));
+    let xml = report.to_string().expect("a string can be written to");
+    // Jenkins's schema allows this count on each suite, but not on the root, which comes first.
+    xml.replacen(&format!(r#" skipped="{}""#, report.skipped), "", 1)
 }
 
-fn mark(result: &FixtureResult) -> Option<Mark> {
+/// Each suite carries the run's score, since some tools show suites and not the root.
+fn suite(results: &Results, name: &str, cases: impl Iterator<Item = TestCase>) -> TestSuite {
+    let subject = results.subject.as_deref().unwrap_or("fatconf");
+    let mut suite = TestSuite::new(text(&format!("{subject}: {name}")));
+    suite.add_properties([
+        ("level", results.level.map_or("none", Level::name)),
+        ("facts_compared", &results.facts.compared.to_string()),
+        ("facts_available", &results.facts.available.to_string()),
+    ]);
+    let next = (results.next_level.as_ref()).map(|next| next.to_string().replace("\n ", ""));
+    suite.add_properties(next.as_deref().map(|next| ("next_level", next)));
+    suite.add_test_cases(cases);
+    suite
+}
+
+fn test_case(class: &str, name: &str, status: TestCaseStatus) -> TestCase {
+    let mut case = TestCase::new(text(name), status);
+    case.set_classname(text(class));
+    case
+}
+
+fn failure(kind: &str, message: &str) -> TestCaseStatus {
+    let mut status = TestCaseStatus::non_success(NonSuccessKind::Failure);
+    status.set_type(kind).set_message(text(message));
+    status
+}
+
+fn status(result: &FixtureResult) -> TestCaseStatus {
     let score = &result.score;
-    let element = match score.verdict {
-        Grade::Pass => return None,
-        _ if !result.is_new_failure() => Element::Skipped,
-        Grade::Crash | Grade::Timeout => Element::Error,
-        _ => Element::Failure,
-    };
     let message = match &result.known_failure {
         Some(reason) => format!("known failure: {reason}"),
         None => format!("{}: {}", score.verdict, score.reason()),
     };
-    let differences = score.differences.iter().map(ToString::to_string);
-    let repeat = format!("repeat: {}", result.repeat);
-    let lines: Vec<_> = differences
-        .chain(score.note.clone())
-        .chain([repeat])
-        .collect();
-    Some(Mark {
-        element,
-        kind: score.verdict.name(),
-        message,
-        details: lines.join("\n"),
-    })
-}
-
-impl TestCase<'_> {
-    fn to_xml(&self) -> String {
-        let (class, name) = (escape(self.class), escape(self.name));
-        let start = format!(r#"    <testcase classname="{class}" name="{name}""#);
-        let Some(mark) = &self.mark else {
-            return format!("{start}/>\n");
-        };
-        let (kind, message, details) = (mark.kind, escape(&mark.message), escape(&mark.details));
-        let child = match mark.element {
-            Element::Skipped => format!(r#"<skipped message="{message}"/>"#),
-            Element::Error => {
-                format!(r#"<error type="{kind}" message="{message}">{details}</error>"#)
-            }
-            Element::Failure => {
-                format!(r#"<failure type="{kind}" message="{message}">{details}</failure>"#)
-            }
-        };
-        format!("{start}>\n      {child}\n    </testcase>\n")
+    let mut status = match score.verdict {
+        Grade::Pass => return TestCaseStatus::success(),
+        _ if !result.is_new_failure() => TestCaseStatus::skipped(),
+        Grade::Crash | Grade::Timeout => TestCaseStatus::non_success(NonSuccessKind::Error),
+        _ => TestCaseStatus::non_success(NonSuccessKind::Failure),
+    };
+    status.set_message(text(&message));
+    if result.is_new_failure() {
+        let lines: Vec<_> = (score.differences.iter().map(ToString::to_string))
+            .chain(score.note.clone())
+            .chain([format!("repeat: {}", result.repeat)])
+            .collect();
+        status.set_type(score.verdict.name());
+        status.set_description(text(&lines.join("\n")));
     }
+    status
 }
 
 /// XML cannot hold control codes or U+FFFE and U+FFFF, even as references.
-fn escape(text: &str) -> String {
-    (printable_lines(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}"))
-        .replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace('"', "&quot;")
+fn text(text: &str) -> String {
+    printable_lines(text).replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }

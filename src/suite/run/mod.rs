@@ -179,8 +179,8 @@ impl Run {
         let stored = corpus.stored(fixture)?;
         let graded = if self.support.takes(&stored.bytes) {
             let reference = Reference::new(fixture, Some(&stored.facts));
-            let grade = |reply| reference.grade(&reply, &self.support);
-            (self.subject).ask_then(&stored.bytes, &fixture.file_name(), grade)?
+            let reply = self.subject.ask(&stored.bytes, &fixture.file_name())?;
+            reference.grade(&reply, &self.support)
         } else {
             Score::plain(Grade::Unsupported, "its format is not a declared input").into()
         };

@@ -17,6 +17,7 @@
 //! in its process group is killed. [`Reference`] says how a reply is scored, and [`Support`] how a
 //! subject declares what it reads.
 
+mod allowance;
 mod reference;
 mod score;
 mod support;
@@ -38,6 +39,7 @@ pub use crate::report::field::Level;
 
 use super::files::ScratchFile;
 use super::{Error, analyse, limits, quote};
+use allowance::Allowance;
 
 const PLACEHOLDER: &str = "{}";
 const REFUSAL_STATUS: i32 = 2;
@@ -117,30 +119,31 @@ impl Subject {
     /// Has the subject read some bytes, in a file of this name. It is an error if the command
     /// cannot be started at all.
     pub fn ask(&self, bytes: &[u8], file_name: &str) -> Result<Reply, Error> {
-        self.ask_then(bytes, file_name, |reply| reply)
+        if self.command.is_none() {
+            return Ok(ask_analyser(bytes, file_name));
+        }
+        let own = analyse(file_name, bytes).ok();
+        self.ask_within(Allowance::for_input(own.as_ref()), bytes, file_name)
     }
 
-    /// Like [`Self::ask`], for callers that run several subjects at once.
-    pub(crate) fn ask_then<T>(
-        &self,
-        bytes: &[u8],
-        file_name: &str,
-        take: impl FnOnce(Reply) -> T,
-    ) -> Result<T, Error> {
-        if self.command.is_none() {
-            return Ok(take(ask_analyser(bytes, file_name)));
-        }
-        let finished = self.run(bytes, file_name)?;
-        Ok(take(Reply::of(&finished)))
+    fn ask_within(&self, allowance: Allowance, bytes: &[u8], name: &str) -> Result<Reply, Error> {
+        Ok(Reply::of(
+            &self.run_within(allowance.bytes, bytes, name)?,
+            allowance,
+        ))
     }
 
     /// Runs the command on some bytes, whatever it prints.
     pub(crate) fn run(&self, bytes: &[u8], file_name: &str) -> Result<Finished, Error> {
+        self.run_within(limits::SUBJECT_OUTPUT_BYTES, bytes, file_name)
+    }
+
+    fn run_within(&self, output: u64, bytes: &[u8], file_name: &str) -> Result<Finished, Error> {
         let no_command = || Error::Invalid("the analyser is not a command".to_owned());
         let command = self.command.as_ref().ok_or_else(no_command)?;
         let file = ScratchFile::new(file_name, bytes)?;
         let mut limits = Limits::new(self.time);
-        limits.output_bytes = limits::SUBJECT_OUTPUT_BYTES;
+        limits.output_bytes = output;
         let finished = process::run(&mut command.on(file.path()), &limits);
         let mut finished = finished.map_err(Error::io("run", Path::new(&command.words[0])))?;
         // The scratch folder has another name each time, and results should not.
@@ -168,7 +171,10 @@ impl Subject {
         support: &Support,
     ) -> Result<Graded, Error> {
         let report = analyse(file_name, bytes).map_err(|e| Error::Invalid(e.to_string()))?;
-        let reply = self.ask(bytes, file_name)?;
+        let reply = match self.command {
+            Some(_) => self.ask_within(Allowance::for_input(Some(&report)), bytes, file_name)?,
+            None => Reply::Report(json!(report)),
+        };
         Ok(Reference::of_report(&report).grade(&reply, support))
     }
 }
@@ -198,8 +204,11 @@ fn ask_analyser(bytes: &[u8], file_name: &str) -> Reply {
 }
 
 impl Reply {
-    fn of(finished: &Finished) -> Self {
+    fn of(finished: &Finished, allowance: Allowance) -> Self {
         match finished.ending {
+            Ending::Exited(0) if allowance.is_passed_by(&finished.stdout) => Self::Crashed(
+                format!("printed more than {} JSON values", allowance.values),
+            ),
             Ending::Exited(0) => Self::parse(&finished.stdout),
             Ending::Exited(REFUSAL_STATUS) => Self::Refused(finished.message()),
             Ending::TimedOut(time) => Self::TimedOut(time),

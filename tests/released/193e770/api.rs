@@ -807,3 +807,44 @@ fn fatconf_producers<'a>() {
     implements! { WheelSource: Send, Sync, Clone, Debug }
     let _: fn() = serve_if_worker;
 }
+
+fn nvfatbin_sys<'a>() {
+    use nvfatbin_sys::{NVFATBIN_ERROR_COMPRESSED_SIZE_EXCEEDED, NVFATBIN_ERROR_COMPRESSION_FAILED, NVFATBIN_ERROR_ELF_ARCH_MISMATCH, NVFATBIN_ERROR_ELF_SIZE_MISMATCH, NVFATBIN_ERROR_EMPTY_INPUT, NVFATBIN_ERROR_IDENTIFIER_REUSE, NVFATBIN_ERROR_INTERNAL, NVFATBIN_ERROR_INTERNAL_PTX_OPTION, NVFATBIN_ERROR_INVALID_ARCH, NVFATBIN_ERROR_INVALID_INDEX, NVFATBIN_ERROR_INVALID_NVVM, NVFATBIN_ERROR_MISSING_FATBIN, NVFATBIN_ERROR_MISSING_PTX_ARCH, NVFATBIN_ERROR_MISSING_PTX_VERSION, NVFATBIN_ERROR_NULL_POINTER, NVFATBIN_ERROR_PTX_ARCH_MISMATCH, NVFATBIN_ERROR_UNRECOGNIZED_OPTION, NVFATBIN_SUCCESS, NvFatbin, _nvFatbinHandle, nvFatbinHandle, nvFatbinResult};
+    let _: nvFatbinResult = NVFATBIN_SUCCESS;
+    let _: nvFatbinResult = NVFATBIN_ERROR_INTERNAL;
+    let _: nvFatbinResult = NVFATBIN_ERROR_ELF_ARCH_MISMATCH;
+    let _: nvFatbinResult = NVFATBIN_ERROR_ELF_SIZE_MISMATCH;
+    let _: nvFatbinResult = NVFATBIN_ERROR_MISSING_PTX_VERSION;
+    let _: nvFatbinResult = NVFATBIN_ERROR_NULL_POINTER;
+    let _: nvFatbinResult = NVFATBIN_ERROR_COMPRESSION_FAILED;
+    let _: nvFatbinResult = NVFATBIN_ERROR_COMPRESSED_SIZE_EXCEEDED;
+    let _: nvFatbinResult = NVFATBIN_ERROR_UNRECOGNIZED_OPTION;
+    let _: nvFatbinResult = NVFATBIN_ERROR_INVALID_ARCH;
+    let _: nvFatbinResult = NVFATBIN_ERROR_INVALID_NVVM;
+    let _: nvFatbinResult = NVFATBIN_ERROR_EMPTY_INPUT;
+    let _: nvFatbinResult = NVFATBIN_ERROR_MISSING_PTX_ARCH;
+    let _: nvFatbinResult = NVFATBIN_ERROR_PTX_ARCH_MISMATCH;
+    let _: nvFatbinResult = NVFATBIN_ERROR_MISSING_FATBIN;
+    let _: nvFatbinResult = NVFATBIN_ERROR_INVALID_INDEX;
+    let _: nvFatbinResult = NVFATBIN_ERROR_IDENTIFIER_REUSE;
+    let _: nvFatbinResult = NVFATBIN_ERROR_INTERNAL_PTX_OPTION;
+    let _: fn(nvFatbinResult) -> std::ffi::c_uint = |it| it;
+    implements! { _nvFatbinHandle: Send, Sync, Debug }
+    let _: fn(nvFatbinHandle) -> *mut _nvFatbinHandle = |it| it;
+    open_struct! { NvFatbin { nvFatbinGetErrorString: Result<unsafe extern "C" fn(nvFatbinResult) -> *const std::ffi::c_char, libloading::Error>, nvFatbinCreate: Result<unsafe extern "C" fn(*mut nvFatbinHandle, *mut *const std::ffi::c_char, usize) -> nvFatbinResult, libloading::Error>, nvFatbinDestroy: Result<unsafe extern "C" fn(*mut nvFatbinHandle) -> nvFatbinResult, libloading::Error>, nvFatbinAddPTX: Result<unsafe extern "C" fn(nvFatbinHandle, *const std::ffi::c_char, usize, *const std::ffi::c_char, *const std::ffi::c_char, *const std::ffi::c_char) -> nvFatbinResult, libloading::Error>, nvFatbinAddCubin: Result<unsafe extern "C" fn(nvFatbinHandle, *const std::ffi::c_void, usize, *const std::ffi::c_char, *const std::ffi::c_char) -> nvFatbinResult, libloading::Error>, nvFatbinAddLTOIR: Result<unsafe extern "C" fn(nvFatbinHandle, *const std::ffi::c_void, usize, *const std::ffi::c_char, *const std::ffi::c_char, *const std::ffi::c_char) -> nvFatbinResult, libloading::Error>, nvFatbinAddIndex: Result<unsafe extern "C" fn(nvFatbinHandle, *const std::ffi::c_void, usize, *const std::ffi::c_char) -> nvFatbinResult, libloading::Error>, nvFatbinAddReloc: Result<unsafe extern "C" fn(nvFatbinHandle, *const std::ffi::c_void, usize) -> nvFatbinResult, libloading::Error>, nvFatbinAddTileIR: Result<unsafe extern "C" fn(nvFatbinHandle, *const std::ffi::c_void, usize, *const std::ffi::c_char, *const std::ffi::c_char) -> nvFatbinResult, libloading::Error>, nvFatbinSize: Result<unsafe extern "C" fn(nvFatbinHandle, *mut usize) -> nvFatbinResult, libloading::Error>, nvFatbinGet: Result<unsafe extern "C" fn(nvFatbinHandle, *mut std::ffi::c_void) -> nvFatbinResult, libloading::Error>, nvFatbinVersion: Result<unsafe extern "C" fn(*mut std::ffi::c_uint, *mut std::ffi::c_uint) -> nvFatbinResult, libloading::Error> } }
+    implements! { NvFatbin: Send, Sync }
+    let _: unsafe fn(&'a std::ffi::OsStr) -> Result<NvFatbin, libloading::Error> = NvFatbin::new;
+    let _: unsafe fn(libloading::Library) -> Result<NvFatbin, libloading::Error> = NvFatbin::from_library;
+    let _: unsafe fn(&'a NvFatbin, nvFatbinResult) -> *const std::ffi::c_char = NvFatbin::nvFatbinGetErrorString;
+    let _: unsafe fn(&'a NvFatbin, *mut nvFatbinHandle, *mut *const std::ffi::c_char, usize) -> nvFatbinResult = NvFatbin::nvFatbinCreate;
+    let _: unsafe fn(&'a NvFatbin, *mut nvFatbinHandle) -> nvFatbinResult = NvFatbin::nvFatbinDestroy;
+    let _: unsafe fn(&'a NvFatbin, nvFatbinHandle, *const std::ffi::c_char, usize, *const std::ffi::c_char, *const std::ffi::c_char, *const std::ffi::c_char) -> nvFatbinResult = NvFatbin::nvFatbinAddPTX;
+    let _: unsafe fn(&'a NvFatbin, nvFatbinHandle, *const std::ffi::c_void, usize, *const std::ffi::c_char, *const std::ffi::c_char) -> nvFatbinResult = NvFatbin::nvFatbinAddCubin;
+    let _: unsafe fn(&'a NvFatbin, nvFatbinHandle, *const std::ffi::c_void, usize, *const std::ffi::c_char, *const std::ffi::c_char, *const std::ffi::c_char) -> nvFatbinResult = NvFatbin::nvFatbinAddLTOIR;
+    let _: unsafe fn(&'a NvFatbin, nvFatbinHandle, *const std::ffi::c_void, usize, *const std::ffi::c_char) -> nvFatbinResult = NvFatbin::nvFatbinAddIndex;
+    let _: unsafe fn(&'a NvFatbin, nvFatbinHandle, *const std::ffi::c_void, usize) -> nvFatbinResult = NvFatbin::nvFatbinAddReloc;
+    let _: unsafe fn(&'a NvFatbin, nvFatbinHandle, *const std::ffi::c_void, usize, *const std::ffi::c_char, *const std::ffi::c_char) -> nvFatbinResult = NvFatbin::nvFatbinAddTileIR;
+    let _: unsafe fn(&'a NvFatbin, nvFatbinHandle, *mut usize) -> nvFatbinResult = NvFatbin::nvFatbinSize;
+    let _: unsafe fn(&'a NvFatbin, nvFatbinHandle, *mut std::ffi::c_void) -> nvFatbinResult = NvFatbin::nvFatbinGet;
+    let _: unsafe fn(&'a NvFatbin, *mut std::ffi::c_uint, *mut std::ffi::c_uint) -> nvFatbinResult = NvFatbin::nvFatbinVersion;
+}

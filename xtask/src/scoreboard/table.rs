@@ -1,7 +1,8 @@
 //! The scoreboard as Markdown tables, aligned so that they also read well in a terminal.
 
 use anyhow::Context;
-use fatconf::suite::subject::Grade;
+use fatconf::suite::case::Class;
+use fatconf::suite::subject::{Grade, Level};
 
 use super::Column;
 use super::fault::Checked;
@@ -9,9 +10,9 @@ use super::fault::Checked;
 const BEGIN: &str = "<!-- Written by `cargo xtask scoreboard --write-docs`. -->\n";
 const END: &str = "<!-- End of the written part. -->\n";
 
-/// The totals, and then the listed faults if there are any.
-pub fn both(columns: &[Column]) -> String {
-    let mut tables = vec![totals(columns)];
+/// The levels, the results by class, and then the listed faults if there are any.
+pub fn all(columns: &[Column]) -> String {
+    let mut tables = vec![levels(columns), totals(columns)];
     if columns.iter().any(|column| !column.faults.is_empty()) {
         tables.push(faults(columns));
     }
@@ -26,19 +27,56 @@ pub fn replace_in(page: &str, tables: &str) -> anyhow::Result<String> {
     Ok(format!("{before}{BEGIN}\n{tables}\n{END}{after}"))
 }
 
-fn totals(columns: &[Column]) -> String {
-    let verdicts = Grade::ALL.iter().map(|verdict| verdict.name());
-    let headings = ["reader", "version", "fixtures"]
-        .into_iter()
-        .chain(verdicts);
+fn levels(columns: &[Column]) -> String {
+    let headings = [
+        "reader",
+        "version",
+        "level",
+        "facts compared",
+        "available",
+        "wrong",
+    ];
     let rows = columns.iter().map(|column| {
         let results = &column.results;
-        let counts = Grade::ALL.iter().map(|&it| results.summary.count(it));
-        let counts = [results.fixtures.len()].into_iter().chain(counts);
-        let names = [column.name.clone(), column.version.clone()];
-        (names.into_iter().chain(counts.map(|n| n.to_string()))).collect()
+        let wrong: usize = results.fields.values().map(|counts| counts.wrong).sum();
+        let next = results.next_level.iter().flat_map(|next| {
+            let first = next.obstacles.first();
+            first.map(|it| format!("{it} on {} fixtures", it.fixtures))
+        });
+        vec![
+            column.name.clone(),
+            column.version.clone(),
+            results.level.map_or("none", Level::name).to_owned(),
+            results.facts.compared.to_string(),
+            results.facts.available.to_string(),
+            wrong.to_string(),
+            next.collect(),
+        ]
     });
-    markdown(headings, rows)
+    markdown(
+        headings
+            .into_iter()
+            .chain(["most in the way of the next level"]),
+        rows,
+    )
+}
+
+/// An unspecified fixture asks little more than not to crash, so only the page counts those.
+fn totals(columns: &[Column]) -> String {
+    let grades = Grade::ALL.iter().map(|grade| grade.name());
+    let rows = [Class::Valid, Class::Damaged]
+        .into_iter()
+        .flat_map(|class| {
+            columns.iter().map(move |column| {
+                let summary = &column.results.classes[&class];
+                let counts = Grade::ALL.iter().map(|&it| summary.count(it).to_string());
+                [class.to_string(), column.name.clone()]
+                    .into_iter()
+                    .chain(counts)
+                    .collect()
+            })
+        });
+    markdown(["fixtures", "reader"].into_iter().chain(grades), rows)
 }
 
 fn faults(columns: &[Column]) -> String {
