@@ -8,7 +8,7 @@ use std::path::Path;
 use serde::Serialize;
 use tempfile::TempPath;
 
-use crate::analyser::{Options, Source};
+use crate::analyser::{Keeps, Options, Source};
 use crate::report::{Code, Coverage, Entry, Input, Kind, Limitation, SCHEMA_VERSION};
 
 const MAX_STEM_CHARACTERS: usize = 64;
@@ -71,12 +71,17 @@ pub fn extract(
         )
     };
     fs::create_dir_all(folder).map_err(in_folder)?;
+    #[cfg(feature = "suite")]
+    let drafts = fatconf_process::ScratchDir::new_in(folder).map_err(in_folder)?;
+    // The analyser alone leaves signals to its caller, so nothing removes this on Ctrl-C.
+    #[cfg(not(feature = "suite"))]
+    let drafts = tempfile::TempDir::new_in(folder).map_err(in_folder)?;
     let input = source.input(options.digests);
     let stem = safe_stem(&input.path);
     let mut objects = Vec::new();
     let mut failure = None;
     let summary = source.stream(
-        options,
+        &options.keeping(Keeps::EachObject),
         |found| {
             let object = Extracted {
                 file: None,
@@ -86,7 +91,9 @@ pub fn extract(
             };
             (
                 object,
-                found.payload.map(|payload| write_draft(folder, payload)),
+                found
+                    .payload
+                    .map(|payload| write_draft(drafts.path(), payload)),
             )
         },
         |(mut object, draft)| {

@@ -32,6 +32,13 @@ pub const MAX_MEMBERS: usize = 500_000;
 /// A member's or a host section's name. Every object inside repeats it.
 pub const MAX_PLACE_NAME_BYTES: usize = 4096;
 
+/// The names in the places of all objects, for a caller that keeps each object. The same again for
+/// the limitations that belong to no object. The walk stops here.
+pub const MAX_KEPT_NAME_BYTES: usize = 32 * MIB as usize;
+
+/// This much of the names in each place does not count towards [`MAX_KEPT_NAME_BYTES`].
+pub const ORDINARY_PLACE_BYTES: usize = 512;
+
 /// Limitations that belong to no object. The walk stops here.
 pub const MAX_INPUT_LIMITATIONS: usize = 10_000;
 

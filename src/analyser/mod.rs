@@ -15,6 +15,7 @@ mod faults;
 pub(crate) mod folder;
 mod hidden;
 mod host;
+mod kept_names;
 pub mod limits;
 mod open;
 mod payload;
@@ -39,6 +40,7 @@ pub(crate) use cubin::{
     records::records,
 };
 pub use demangle::demangle;
+pub(crate) use kept_names::Keeps;
 pub use ptx::{FunctionOutline, ptx_outline};
 pub use source::Source;
 
@@ -58,6 +60,7 @@ pub struct Options {
     pub jobs: Option<NonZeroUsize>,
     /// Which objects and kernels to keep.
     pub filter: Filter,
+    pub(crate) keeps: Keeps,
 }
 
 impl Default for Options {
@@ -68,6 +71,17 @@ impl Default for Options {
             demangle: false,
             jobs: None,
             filter: Filter::default(),
+            keeps: Keeps::Nothing,
+        }
+    }
+}
+
+impl Options {
+    /// For a caller that holds on to locations, so that the walk stops before they fill the memory.
+    pub(crate) fn keeping(&self, keeps: Keeps) -> Self {
+        Self {
+            keeps,
+            ..self.clone()
         }
     }
 }

@@ -10,6 +10,7 @@ use sha2::{Digest, Sha256};
 
 use super::folder::Folder;
 use super::limits::{MAX_SPOOLED_BYTES, OPENED_AHEAD, RELEASE_INTERVAL};
+use super::kept_names::{Keeps, KeptNames};
 use super::open::{LargeBuffers, Opener};
 use super::pipeline::Pace;
 use super::stored::Stored;
@@ -125,7 +126,7 @@ impl Source {
     pub fn inspect(&self, options: &Options) -> Report {
         let mut objects = Vec::new();
         let summary = self.stream(
-            options,
+            &options.keeping(Keeps::EachObject),
             |found| found.object,
             |object| {
                 objects.push(object);
@@ -214,7 +215,14 @@ impl Source {
         options: &Options,
         emit: &mut dyn FnMut(Stored) -> ControlFlow<()>,
     ) -> Vec<Limitation> {
-        walk::walk(&self.view, self.folder.as_deref(), options, emit)
+        let mut kept = KeptNames::new(options.keeps);
+        let mut emit = |stored: Stored| {
+            (stored.parts.iter()).try_for_each(|part| kept.charge(&part.listed.entry.location))?;
+            emit(stored)
+        };
+        let mut limitations = walk::walk(&self.view, self.folder.as_deref(), options, &mut emit);
+        limitations.extend(kept.exceeded);
+        limitations
     }
 }
 

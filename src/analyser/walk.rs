@@ -8,6 +8,7 @@ use super::allowance::Allowance;
 use super::bytes::first_nonzero;
 use super::decompress::Codec;
 use super::folder::Folder;
+use super::kept_names::{Keeps, KeptNames};
 use super::limits::{
     MAX_INPUT_LIMITATIONS, MAX_MEMBERS, MAX_NESTING, MAX_PAYLOAD_BYTES, MAX_PLACE_NAME_BYTES,
 };
@@ -33,6 +34,7 @@ pub fn walk(
         jobs: pipeline::jobs(options.jobs),
         emit,
         limitations: Vec::new(),
+        limitation_names: KeptNames::new(Keeps::EachObject),
         containers: 0,
         members: 0,
         allowance: Allowance::of(0),
@@ -99,6 +101,7 @@ pub struct Walker<'a> {
     pub jobs: NonZeroUsize,
     emit: &'a mut dyn FnMut(Stored) -> Flow,
     limitations: Vec<Limitation>,
+    limitation_names: KeptNames,
     containers: u64,
     members: usize,
     allowance: Allowance,
@@ -318,6 +321,11 @@ impl Walker<'_> {
             let message = format!("reading stopped after {MAX_INPUT_LIMITATIONS} limitations");
             self.limitations
                 .push(Limitation::new(Code::LimitExceeded, offset, message));
+            return Flow::Break(());
+        }
+        if (self.limitation_names.charge(&place.location(None, offset))).is_break() {
+            self.limitations
+                .extend(self.limitation_names.exceeded.take());
             return Flow::Break(());
         }
         let names = place

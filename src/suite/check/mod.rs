@@ -120,7 +120,7 @@ pub fn check(
 
 fn list(source: &Source, reading: &analyser::Options) -> Result<Vec<Listed>, Error> {
     let mut listed = Vec::new();
-    let (_, limitations) = source.list(reading, |object| {
+    let (_, limitations) = source.list(&reading.keeping(analyser::Keeps::EachObject), |object| {
         listed.push(object);
         ControlFlow::Continue(())
     });

@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 
 use fatconf_producers::process::ScratchDir;
 
-use crate::analyser::{Found, Options, Source};
+use crate::analyser::{Found, Keeps, Options, Source};
 use crate::report::{Compression, Format, Kind};
 use crate::suite::Error;
 
@@ -38,7 +38,8 @@ impl Members {
             Ok(())
         };
         let mut copied = Ok(());
-        let summary = source.stream(&Options::default(), copy, |result| {
+        let options = Options::default().keeping(Keeps::EachFile);
+        let summary = source.stream(&options, copy, |result| {
             copied = result;
             stop_if(copied.is_err())
         });

@@ -169,7 +169,8 @@ impl Survey {
             } = found.object;
             (counts.map(|it| (entry.location.members, it)), limitations)
         };
-        let summary = source.stream(&self.options, count, |(counted, limitations)| {
+        let options = self.options.keeping(analyser::Keeps::EachFile);
+        let summary = source.stream(&options, count, |(counted, limitations)| {
             progress();
             if let Some((member, counts)) = counted {
                 members.entry(member).or_default().add(counts);

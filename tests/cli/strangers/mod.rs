@@ -2,6 +2,7 @@
 
 #![cfg(target_os = "linux")]
 
+mod interruption;
 mod names;
 
 use std::io::{Cursor, Write};
@@ -41,4 +42,9 @@ fn zip_of<'a>(members: impl IntoIterator<Item = (String, &'a [u8])>) -> Vec<u8> 
 
 fn small_container() -> Vec<u8> {
     std::fs::read(crate::support::fixture("target/synonym/sm_80")).unwrap()
+}
+
+fn names_in(folder: &Path) -> Vec<String> {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    (entries.map(|entry| entry.file_name().to_string_lossy().into_owned())).collect()
 }

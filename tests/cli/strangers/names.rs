@@ -62,6 +62,30 @@ fn long_names_are_printed_without_being_kept() {
 }
 
 #[test]
+fn what_keeps_each_place_stops_at_a_limit_and_says_so() {
+    let roomy = |folder: &TempDir, arguments: &[&str]| Run::of(&mut capped(1024, folder.path(), arguments));
+    let folder = many_containers();
+    let extracted = roomy(&folder, &["extract", "deep.zip", "-o", "out"]).exits(1);
+    assert!(
+        extracted
+            .stdout
+            .contains("pass the limit of 33554432 bytes")
+    );
+
+    let folder = many_members(&small_container());
+    let surveyed = roomy(&folder, &["survey", "deep.zip"]);
+    assert!(
+        surveyed.stdout.contains("limit_exceeded"),
+        "{}",
+        surveyed.stderr
+    );
+
+    let folder = many_members(&small_container()[..20]);
+    let damaged = roomy(&folder, &["inspect", "--strict", "deep.zip"]).exits(1);
+    assert!(damaged.stdout.contains("pass the limit of 33554432 bytes"));
+}
+
+#[test]
 fn a_name_never_reaches_a_commands_shell() {
     let folder = TempDir::new().unwrap();
     let name = "k;touch CANARY;.cubin";
