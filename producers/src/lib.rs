@@ -25,7 +25,7 @@ mod steps;
 mod tools;
 mod worker;
 
-pub use recipe::{BuildError, Built, Content, Failure, Recipe, StepRecord, Trust};
+pub use recipe::{Budget, BuildError, Built, Content, Failure, Recipe, StepRecord, Trust};
 pub use steps::Step;
 pub use tools::{Pin, Pins, Release, Settings, Tool, ToolError, Toolbox, WheelSource};
 pub use worker::serve_if_worker;

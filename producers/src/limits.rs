@@ -28,6 +28,9 @@ pub const REPEAT_COUNT: u64 = 10_000_000;
 pub const FILE_BYTES: u64 = 256 * MIB;
 /// All the files of one recipe together.
 pub const RECIPE_BYTES: u64 = 512 * MIB;
+/// All the files of all the recipes of one command together.
+pub const UNTRUSTED_COMMAND_BYTES: u64 = RECIPE_BYTES;
+pub const TRUSTED_COMMAND_BYTES: u64 = 4 * GIB;
 /// For all the steps of one recipe together.
 pub const UNTRUSTED_BUILD_TIME: Duration = Duration::from_secs(120);
 pub const TRUSTED_BUILD_TIME: Duration = Duration::from_secs(15 * 60);

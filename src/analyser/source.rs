@@ -9,8 +9,8 @@ use std::sync::Arc;
 use sha2::{Digest, Sha256};
 
 use super::folder::Folder;
-use super::limits::{MAX_SPOOLED_BYTES, OPENED_AHEAD, RELEASE_INTERVAL};
 use super::kept_names::{Keeps, KeptNames};
+use super::limits::{MAX_SPOOLED_BYTES, OPENED_AHEAD, RELEASE_INTERVAL};
 use super::open::{LargeBuffers, Opener};
 use super::pipeline::Pace;
 use super::stored::Stored;

@@ -43,9 +43,11 @@ pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<(), Error> {
     let mut builder = tempfile::Builder::new();
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    let mut file = builder.tempfile_in(folder).map_err(&error)?;
-    file.write_all(bytes).map_err(&error)?;
-    file.persist(path).map(drop).map_err(|e| error(e.error))
+    fatconf_process::uninterrupted(|| {
+        let mut file = builder.tempfile_in(folder).map_err(&error)?;
+        file.write_all(bytes).map_err(&error)?;
+        file.persist(path).map(drop).map_err(|e| error(e.error))
+    })
 }
 
 /// Returns the folder.

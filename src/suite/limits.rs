@@ -11,6 +11,21 @@ pub const MATRIX_FIXTURES: usize = 512;
 /// The memory that one case may take once `${...}` and `repeat` are expanded.
 pub const EXPANDED_BYTES: usize = 256 << 20;
 
+/// The same for all the cases of a corpus together.
+pub const EXPANDED_CASES_BYTES: usize = 512 << 20;
+
+/// The keys that are looked at to find the values of `${...}`, in all the cases of a corpus.
+pub const EXPANSION_STEPS: usize = 10_000_000;
+
+/// The axes of one matrix. Only those with one value could be many.
+pub const MATRIX_AXES: usize = 64;
+
+/// The names among which the nearest to a mistyped one is sought.
+pub const SUGGESTED_NAMES: usize = 200;
+
+/// Any file of a corpus, or beside a case.
+pub const STORED_FILE_BYTES: u64 = 1 << 30;
+
 /// How deep maps, lists and matrix values that use each other may nest.
 pub const EXPANSION_DEPTH: usize = 96;
 

@@ -5,7 +5,7 @@ use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use crate::suite::Error;
+use crate::suite::{Error, limits};
 
 /// Files by their path in the corpus, with `/` between the parts.
 pub type PackedFiles = &'static [(&'static str, &'static [u8])];
@@ -36,7 +36,7 @@ impl Store {
     ) -> Result<Option<Cow<'static, [u8]>>, Error> {
         let path = path.as_ref();
         match self {
-            Self::Folder(root) => match read_plain_file(&root.join(path)) {
+            Self::Folder(root) => match read_plain_file(root, path) {
                 Ok(bytes) => Ok(Some(bytes.into())),
                 Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
                 Err(error) => Err(Error::reading(&root.join(path))(error)),
@@ -60,13 +60,32 @@ impl Store {
     }
 }
 
-/// A pipe or a device in place of a file could be read for ever.
-fn read_plain_file(path: &Path) -> io::Result<Vec<u8>> {
-    if fs::metadata(path)?.is_file() {
-        fs::read(path)
-    } else {
-        Err(io::Error::other("not a plain file"))
+/// Every write to a corpus reads the file first, so this keeps both inside `root`.
+fn read_plain_file(root: &Path, file: &Path) -> io::Result<Vec<u8>> {
+    let mut path = root.to_owned();
+    for part in file {
+        path.push(part);
+        if path.symlink_metadata()?.is_symlink() {
+            return Err(is_a_link(&part.to_string_lossy()));
+        }
     }
+    match path.metadata()? {
+        // A pipe or a device could be read for ever.
+        metadata if !metadata.is_file() => Err(io::Error::other("not a plain file")),
+        metadata if metadata.len() > limits::STORED_FILE_BYTES => {
+            let limit = limits::STORED_FILE_BYTES >> 20;
+            Err(io::Error::other(format!(
+                "it is above the limit of {limit} MiB"
+            )))
+        }
+        _ => fs::read(path),
+    }
+}
+
+fn is_a_link(name: &str) -> io::Error {
+    io::Error::other(format!(
+        "{name} is a symbolic link, which could lead outside the folder"
+    ))
 }
 
 fn walk(folder: &Path, prefix: &str, files: &mut Vec<String>) -> Result<(), Error> {
@@ -77,7 +96,11 @@ fn walk(folder: &Path, prefix: &str, files: &mut Vec<String>) -> Result<(), Erro
         if name.starts_with('.') {
             continue;
         }
-        if entry.file_type().map_err(&error)?.is_dir() {
+        let file_type = entry.file_type().map_err(&error)?;
+        // Nothing reads or writes a page of notes.
+        if file_type.is_symlink() && !name.ends_with(".md") {
+            return Err(Error::reading(&entry.path())(is_a_link("it")));
+        } else if file_type.is_dir() {
             walk(&entry.path(), &format!("{prefix}{name}/"), files)?;
         } else {
             files.push(format!("{prefix}{name}"));

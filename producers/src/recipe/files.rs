@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Fault, Text};
+use super::{Budget, Fault, Text};
 use crate::limits;
 
 /// A file of the recipe: a relative path inside the scratch folder.
@@ -92,6 +92,7 @@ pub struct Files {
     map: IndexMap<String, Vec<u8>>,
     /// Replaced files count too, which bounds the work of steps that run in this process.
     bytes_made: u64,
+    bytes_settled: u64,
 }
 
 impl Files {
@@ -110,6 +111,12 @@ impl Files {
         }
         self.map.insert(name.to_string(), bytes);
         Ok(())
+    }
+
+    /// Charges what was made since the last call.
+    pub fn settle(&mut self, budget: &Budget) -> Result<(), Fault> {
+        let settled = std::mem::replace(&mut self.bytes_settled, self.bytes_made);
+        budget.charge(self.bytes_made - settled)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = (&str, &[u8])> {

@@ -1,6 +1,7 @@
 //! Recipes: source files and the steps that turn them into a fixture.
 
 mod bench;
+mod budget;
 mod content;
 mod error;
 mod files;
@@ -9,6 +10,7 @@ mod scalar;
 use std::collections::HashSet;
 
 pub(crate) use bench::Bench;
+pub use budget::Budget;
 pub use content::Content;
 pub(crate) use content::Parts;
 pub(crate) use error::Fault;
@@ -142,12 +144,21 @@ impl Recipe {
 
     /// Validates the recipe, fetches its tools, and runs its steps.
     pub fn build(&self, toolbox: &Toolbox, trust: Trust) -> Result<Built, BuildError> {
+        self.build_within(toolbox, &Budget::new(trust))
+    }
+
+    /// Like [`build`](Self::build), as one of several recipes that share a budget.
+    pub fn build_within(&self, toolbox: &Toolbox, budget: &Budget) -> Result<Built, BuildError> {
+        let trust = budget.trust();
         self.validate(trust)?;
+        budget.spend(0)?;
         self.pins(toolbox.pins())?;
-        let mut bench = Bench::new(self.source_files()?, toolbox, trust);
+        let mut bench = Bench::new(self.source_files(budget)?, toolbox, trust);
         let mut records = Vec::new();
         for (index, step) in self.steps.iter().enumerate() {
-            (bench.perform(step.action())).map_err(|fault| fault.at(&place(index, step)))?;
+            (bench.perform(step.action()))
+                .and_then(|()| bench.files.settle(budget))
+                .map_err(|fault| fault.at(&place(index, step)))?;
             records.push(StepRecord {
                 step: step.name(),
                 tool: step.tool().map(|(tool, version)| (tool, version.into())),
@@ -165,14 +176,16 @@ impl Recipe {
     /// The bytes of `files`, by names that are safe relative paths. This runs nothing.
     pub fn sources(&self) -> Result<IndexMap<String, Vec<u8>>, BuildError> {
         self.validate(Trust::Trusted)?;
-        self.source_files().map(Files::into_map)
+        self.source_files(&Budget::new(Trust::Trusted))
+            .map(Files::into_map)
     }
 
-    fn source_files(&self) -> Result<Files, BuildError> {
+    fn source_files(&self, budget: &Budget) -> Result<Files, BuildError> {
         let mut files = Files::default();
         for (name, content) in &self.files {
             (content.bytes(&files))
                 .and_then(|bytes| files.insert(&FileName::new(name), bytes))
+                .and_then(|()| files.settle(budget))
                 .map_err(|fault| fault.at(&format!("file `{name}`")))?;
         }
         Ok(files)

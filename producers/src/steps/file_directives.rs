@@ -1,7 +1,7 @@
 //! The paths in PTX's `.file` directives.
 //!
-//! ptxas before 13 looks each one up, and puts the file's size and time into line information.
-//! Landlock does not hide those.
+//! ptxas before 13.4 looks each one up, and puts the file's size and time into the cubin, even with
+//! no option that asks for line information. Landlock does not hide those.
 
 use std::path::{Component, Path};
 
@@ -12,24 +12,42 @@ use crate::recipe::{Bench, Fault, FileName, Text};
 
 const DEBUG_OPTIONS: [&str; 4] = ["-g", "--device-debug", "-lineinfo", "--generate-line-info"];
 
-/// Refuses a stranger's PTX if the line information made from it could describe a file that is not
-/// the recipe's.
-pub fn check(bench: &Bench<'_>, input: &FileName, options: &[Text]) -> Result<(), Fault> {
-    let ptx = bench.files.get(input)?;
-    let has_debug_option = options
-        .iter()
-        .any(|option| DEBUG_OPTIONS.contains(&&**option));
-    // `.target sm_80, debug` and a `.debug_` section ask for it without an option.
-    let asks_for_lines = has_debug_option || memmem::find(ptx, b"debug").is_some();
-    if bench.trust == Trust::Trusted || !asks_for_lines {
+/// Whether the assembler in this release of CUDA looks the paths up.
+pub fn looks_up(version: &str) -> bool {
+    let mut parts = version.split('.').map(|part| part.parse::<u32>().ok());
+    (parts.next().flatten(), parts.next().flatten()) < (Some(13), Some(4))
+}
+
+/// For a tool whose PTX is packed or made on the way, where it cannot be checked.
+pub fn check_release(version: &str, trust: Trust) -> Result<(), Fault> {
+    if trust == Trust::Trusted || !looks_up(version) {
         return Ok(());
     }
+    let reason = "a release before 13.4 puts the size and time of any file that its input names \
+        into line information, so this step needs --trust";
+    Err(Fault::Forbidden(reason.to_owned()))
+}
+
+/// Refuses a stranger's PTX if the cubin made from it could describe a file that is not the
+/// recipe's.
+pub fn check(
+    bench: &Bench<'_>,
+    version: &str,
+    input: &FileName,
+    options: &[Text],
+) -> Result<(), Fault> {
+    if bench.trust == Trust::Trusted || !looks_up(version) {
+        return Ok(());
+    }
+    let wants_lines = options
+        .iter()
+        .any(|option| DEBUG_OPTIONS.contains(&&**option));
     // NVRTC runs in `/`, and so calls the recipe's `k.cu` `/k.cu`.
-    let is_from_nvrtc = |path: &str| {
-        let own = path.strip_prefix('/').map(FileName::new);
-        own.is_some_and(|name| bench.files.get(&name).is_ok()) && !Path::new(path).exists()
-    };
-    match paths(ptx).find(|path| leads_outside(path) && !is_from_nvrtc(path)) {
+    let is_own = |path: &str| bench.files.get(&FileName::new(&path[1..])).is_ok();
+    // PTX from a bug report is full of the reporter's paths, which mean nothing here.
+    let is_harmless = |path: &str| is_absent(path.as_ref()) && (!wants_lines || is_own(path));
+    let ptx = bench.files.get(input)?;
+    match paths(ptx).find(|path| leads_outside(path) && !is_harmless(path)) {
         Some(path) => Err(Fault::Forbidden(refusal(&path))),
         None => Ok(()),
     }
@@ -38,8 +56,23 @@ pub fn check(bench: &Bench<'_>, input: &FileName, options: &[Text]) -> Result<()
 pub fn refusal(path: &str) -> String {
     format!(
         "`.file` names `{path}`, whose size and time would enter the line information: \
-         make the path relative to the case, or pass --trust"
+         make the path relative, use CUDA 13.4 or later, or pass --trust"
     )
+}
+
+/// Under `/proc` and `/dev`, a path can mean another file to the tool than it does to us. So can one
+/// whose bytes are not text.
+fn is_absent(path: &Path) -> bool {
+    let is_plain = path.is_absolute()
+        && !path.components().any(|part| part == Component::ParentDir)
+        && !(path.starts_with("/proc") || path.starts_with("/dev"))
+        && path.to_str().is_some_and(is_exact);
+    is_plain && !path.exists()
+}
+
+/// Whether the text is the very bytes that the tool will use.
+pub fn is_exact(path: &str) -> bool {
+    !path.contains(['\0', char::REPLACEMENT_CHARACTER])
 }
 
 fn leads_outside(path: &str) -> bool {

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Action, is_default, options, require_trust_or_confinement, strings};
+use super::{Action, file_directives, is_default, options, require_trust_or_confinement, strings};
 use crate::recipe::{Bench, Fault, FileName, Text};
 use crate::worker::Job;
 use crate::{Tool, Trust};
@@ -62,12 +62,7 @@ impl Action for NvJitLink {
     fn check(&self, trust: Trust) -> Result<(), Fault> {
         // A fatbinary carries compiler options, and a thin archive names files anywhere.
         require_trust_or_confinement(trust)?;
-        // PTX may come packed, where its `.file` directives cannot be checked.
-        if trust == Trust::Untrusted && self.version.starts_with("12.") {
-            let reason = "nvJitLink 12 puts the size and time of any file that PTX names into \
-                line information, so this step needs --trust";
-            return Err(Fault::Forbidden(reason.to_owned()));
-        }
+        file_directives::check_release(&self.version, trust)?;
         options::check_value("arch", &self.arch)?;
         options::NVJITLINK.check(&self.options)
     }

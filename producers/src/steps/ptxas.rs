@@ -51,7 +51,7 @@ impl Action for Ptxas {
     }
 
     fn run(&self, bench: &mut Bench<'_>) -> Result<Vec<u8>, Fault> {
-        file_directives::check(bench, &self.input, &self.options)?;
+        file_directives::check(bench, &self.version, &self.input, &self.options)?;
         bench.run_program(self)
     }
 }

@@ -3,7 +3,7 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::{Action, options, strings};
+use super::{Action, file_directives, options, strings};
 use crate::recipe::{Bench, Fault, FileName, Text};
 use crate::{Tool, Trust};
 
@@ -36,7 +36,8 @@ impl Action for Tileiras {
         Some((Tool::Tileiras, &self.version))
     }
 
-    fn check(&self, _: Trust) -> Result<(), Fault> {
+    fn check(&self, trust: Trust) -> Result<(), Fault> {
+        file_directives::check_release(&self.version, trust)?;
         options::check_value("arch", &self.arch)?;
         options::TILEIRAS.check(&self.options)
     }

@@ -59,9 +59,12 @@ pub fn compile(
             }
             (error, _) => error,
         })?;
-    if !trusted {
+    if !trusted && file_directives::looks_up(&step.version) {
         // `#line` can name any file. One that confinement lets us open holds no secret.
-        let is_private = |path: &String| Path::new(path).exists() && File::open(path).is_err();
+        let is_private = |path: &String| {
+            !file_directives::is_exact(path)
+                || Path::new(path).exists() && File::open(path).is_err()
+        };
         if let Some(path) = file_directives::paths(&program.get("PTX")?).find(is_private) {
             return Err(Error::Forbidden(file_directives::refusal(&path)));
         }

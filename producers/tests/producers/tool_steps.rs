@@ -79,30 +79,35 @@ fn a_strangers_native_library_never_lies_where_a_tool_runs() {
 
 #[test]
 fn line_information_may_describe_only_the_recipes_files() {
-    let machine = Machine::with_wheel(&[(PTXAS, "#!/bin/sh\necho >o")]).stocked();
-    let build = |ptx: &str, options: &[&str]| {
+    let mut machine = Machine::new();
+    machine.settings.offline = true;
+    let canary = machine.settings.pins.display().to_string();
+    // A step that is allowed goes on to fetch its tool, which fails here.
+    let is_allowed = |version: &str, ptx: &str, options: &[&str]| {
         let step = json!({
-            "version": VERSION, "input": "k.ptx", "arch": 80, "options": options, "output": "o",
+            "version": version, "input": "k.ptx", "arch": 80, "options": options, "output": "o",
         });
-        machine.build(json!({"files": {"k.ptx": ptx, "k.cu": ""}, "steps": [{"ptxas": step}]}))
+        let recipe = json!({"files": {"k.ptx": ptx, "k.cu": ""}, "steps": [{"ptxas": step}]});
+        match machine.build(recipe).unwrap_err() {
+            BuildError::Forbidden { reason, .. } => !reason.contains("--trust"),
+            other => matches!(other, BuildError::Tool(_)),
+        }
     };
-    let absolute = r#".file 1 "/any/path""#;
     for ptx in [
-        absolute,
+        &format!(r#".file 1 "{canary}""#),
+        &format!(".file/* \"a\"; */0x1 // \"b\"\n\"{canary}\""),
+        &format!(r#"/* .file " */ .file 1 "{canary}""#),
+        &format!(".file 1 \"{canary}\0x\""),
         r#".file 1 "a/../../x""#,
-        r#".file/* "a"; */0x1 // "b"
-           "/any/path""#,
-        r#"/* .file " */ .file 1 "/any/path""#,
         &".file /* ".repeat(100_000),
     ] {
-        for option in ["-lineinfo", "-g"] {
-            assert_says(build(ptx, &[option]), "or pass --trust");
-        }
+        assert!(!is_allowed("12.9.86", ptx, &[]), "{ptx:.100}");
+        assert!(!is_allowed("13.3.73", ptx, &["-g"]), "{ptx:.100}");
+        assert!(is_allowed("13.4.92", ptx, &["-g"]), "{ptx:.100}");
     }
-    assert_says(
-        build(&format!(".target sm_80, debug\n{absolute}"), &[]),
-        "`/any/path`",
-    );
-    build(absolute, &[]).unwrap();
-    build(r#".file 1 "./a/k.cu" .file 2 "/k.cu""#, &["-lineinfo"]).unwrap();
+    let absent = r#".file 1 "/any/path""#;
+    assert!(!is_allowed("11.8.89", absent, &["-lineinfo"]));
+    assert!(is_allowed("11.8.89", absent, &[]));
+    let own = r#".file 1 "./a/k.cu" .file 2 "/k.cu""#;
+    assert!(is_allowed("11.8.89", own, &["-lineinfo"]));
 }

@@ -67,7 +67,7 @@ pub struct CaseArgs {
     case: PathBuf,
     #[command(flatten)]
     corpus: CorpusArg,
-    /// Allow nvcc and nvrtc steps, which can read any file. The built-in corpus is always trusted
+    /// Allow nvcc steps and larger builds, and let compilers read any file. The built-in corpus is always trusted
     #[arg(long)]
     trust: bool,
 }

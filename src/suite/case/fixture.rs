@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use fatconf_producers::{BuildError, Built, Recipe, Tool, Toolbox, Trust};
+use fatconf_producers::{Budget, BuildError, Built, Recipe, Tool, Toolbox, Trust};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -82,17 +82,30 @@ impl Attached {
     }
 }
 
+/// The budget of a command that builds these fixtures. It refuses what it can before any is built.
+pub(crate) fn budget_for<'a>(
+    fixtures: impl IntoIterator<Item = &'a Fixture>,
+    trust: Trust,
+) -> Result<Budget, Error> {
+    Budget::for_recipes(fixtures.into_iter().filter_map(Fixture::recipe), trust)
+        .map_err(|error| Error::Invalid(error.to_string()))
+}
+
 impl Fixture {
     /// Runs the steps, fetching the tools that they need.
     pub fn build(&self, toolbox: &Toolbox, trust: Trust) -> Result<Made, Error> {
-        self.build_keeping(toolbox, trust).map(|(made, _)| made)
+        self.build_within(toolbox, &budget_for([self], trust)?)
+    }
+
+    pub(crate) fn build_within(&self, toolbox: &Toolbox, budget: &Budget) -> Result<Made, Error> {
+        self.build_keeping(toolbox, budget).map(|(made, _)| made)
     }
 
     /// Like [`Self::build`], and gives the sources and every step's output too.
     pub(crate) fn build_keeping(
         &self,
         toolbox: &Toolbox,
-        trust: Trust,
+        budget: &Budget,
     ) -> Result<(Made, Option<Built>), Error> {
         let recipe = match &self.making {
             Making::Recipe(recipe) => recipe,
@@ -100,10 +113,11 @@ impl Fixture {
                 let bytes = attached
                     .read(home)
                     .map_err(|e| Error::fixture(&self.id, e))?;
+                (budget.spend(bytes.len() as u64)).map_err(|e| Error::fixture(&self.id, e))?;
                 return Ok((Made::Bytes(bytes), None));
             }
         };
-        match recipe.build(toolbox, trust) {
+        match recipe.build_within(toolbox, budget) {
             Ok(built) => Ok((Made::Bytes(built.bytes().to_vec()), Some(built))),
             Err(refusal @ BuildError::Refused(_)) => Ok((Made::Refused(refusal.to_string()), None)),
             Err(error) => Err(Error::fixture(&self.id, with_causes(&error))),

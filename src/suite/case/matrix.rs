@@ -28,6 +28,10 @@ pub(super) fn combinations(case: &Node) -> Result<Vec<Vec<Choice<'_>>>, Mistake>
     if !matches!(matrix.content, Content::Map(_)) {
         return Err(matrix.mistake("`matrix` is a map from each axis to its values"));
     }
+    if let Some((axis, _)) = matrix.pairs().get(limits::MATRIX_AXES) {
+        let limit = limits::MATRIX_AXES;
+        return Err(axis.mistake(format!("the matrix exceeds the limit of {limit} axes")));
+    }
     for (axis, values) in matrix.pairs() {
         let choices = choices(axis, values)?;
         if combinations.len() * choices.len() > limits::MATRIX_FIXTURES {

@@ -1,5 +1,6 @@
 //! Cases: YAML files that say how to build fixtures and what they hold.
 
+mod expansion;
 mod fixture;
 mod matrix;
 mod read;
@@ -12,16 +13,18 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-pub(crate) use fixture::Making;
+pub(crate) use expansion::ExpansionBudget;
 pub use fixture::{Expected, Fixture, Made};
+pub(crate) use fixture::{Making, budget_for};
 pub(crate) use matrix::id_part;
 pub use schema::json_schema;
 pub(crate) use spec::{Attached, ExpectedLoad};
 pub use spec::{Class, OracleDiffers};
 
+use super::Error;
 use super::store::Store;
 use super::yaml::{Content, Document, Mistake, Node};
-use super::{Error, limits};
+use expansion::Account;
 use matrix::Choice;
 use template::Expander;
 
@@ -59,17 +62,22 @@ impl Case {
             store: Store::Folder(path.with_file_name("")),
             folder: PathBuf::new(),
         };
-        Self::new(id, Document::load(path)?, home)
+        Self::new(id, Document::load(path)?, home, &ExpansionBudget::default())
     }
 
-    pub(crate) fn new(id: String, document: Document, home: Home) -> Result<Self, Error> {
+    pub(crate) fn new(
+        id: String,
+        document: Document,
+        home: Home,
+        budget: &ExpansionBudget,
+    ) -> Result<Self, Error> {
         let mut case = Self {
             id,
             fixtures: Vec::new(),
             document,
             home,
         };
-        case.fixtures = (case.multiply()).map_err(|mistake| case.document.error(mistake))?;
+        case.fixtures = (case.multiply(budget)).map_err(|mistake| case.document.error(mistake))?;
         Ok(case)
     }
 
@@ -90,21 +98,22 @@ impl Case {
         let choices = (combinations.iter())
             .find(|choices| matrix::id(&self.id, choices) == fixture.id)
             .ok_or_else(|| Error::fixture(&fixture.id, format!("not a fixture of {}", self.id)))?;
-        let mut budget = limits::EXPANDED_BYTES;
-        (self.fixture(choices, overrides, &mut budget)).map_err(|m| self.document.error(m))
+        let budget = ExpansionBudget::default();
+        (self.fixture(choices, overrides, &mut Account::new(&budget)))
+            .map_err(|m| self.document.error(m))
     }
 
-    fn multiply(&self) -> Result<Vec<Fixture>, Mistake> {
+    fn multiply(&self, budget: &ExpansionBudget) -> Result<Vec<Fixture>, Mistake> {
         let root = &self.document.root;
         if !matches!(root.content, Content::Map(_)) {
             return Err(root.mistake("a case is a map with the keys `about`, `steps` and `expect`"));
         }
         self.document.check_version(SCHEMA_VERSION)?;
-        let mut budget = limits::EXPANDED_BYTES;
+        let mut account = Account::new(budget);
         let mut ids = HashSet::new();
         let mut fixtures = Vec::new();
         for choices in matrix::combinations(root)? {
-            let fixture = self.fixture(&choices, &Overrides::default(), &mut budget)?;
+            let fixture = self.fixture(&choices, &Overrides::default(), &mut account)?;
             // Some file systems ignore case.
             if !ids.insert(fixture.id.to_ascii_lowercase()) {
                 let message = format!("two fixtures would be named {}", fixture.id);
@@ -119,7 +128,7 @@ impl Case {
         &self,
         choices: &[Choice<'_>],
         overrides: &Overrides,
-        budget: &mut usize,
+        account: &mut Account<'_>,
     ) -> Result<Fixture, Mistake> {
         let root = &self.document.root;
         for (name, _) in &overrides.variables {
@@ -128,7 +137,7 @@ impl Case {
                 return Err(root.near("matrix").mistake(message));
             }
         }
-        let expander = Expander::new(choices, overrides.variables.clone(), budget);
+        let expander = Expander::new(choices, overrides.variables.clone(), account);
         let mut expanded = expander.expand_case(root)?;
         for (tool, version) in &overrides.tools {
             if set_version(&mut expanded, tool, version) == 0 {

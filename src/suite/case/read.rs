@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 
 use super::matrix::{self, Choice};
 use super::spec::Spec;
-use super::{Attached, Case, Class, Expected, Fixture, Making, OracleDiffers};
+use super::{Attached, Case, Class, Expected, Fixture, Making, OracleDiffers, is_case_file};
 use crate::suite::error::with_causes;
 use crate::suite::shape::{Shape, suggest};
 use crate::suite::yaml::{Mistake, Node};
@@ -113,13 +113,14 @@ fn digest(mut recipe: Value) -> String {
 }
 
 fn check_attached(attached: &Attached, node: &Node) -> Result<(), Mistake> {
-    if matrix::id_part(&attached.file) == attached.file {
+    let fault = if matrix::id_part(&attached.file) != attached.file {
+        "is not the plain name of a file beside the case"
+    } else if is_case_file(attached.file.as_ref()) {
+        "would be taken for a case in a corpus; give it another extension"
+    } else {
         return Ok(());
-    }
-    Err(node.near("file").mistake(format!(
-        "{:?} is not the plain name of a file beside the case",
-        attached.file
-    )))
+    };
+    Err((node.near("file")).mistake(format!("{:?} {fault}", attached.file)))
 }
 
 fn expected(spec: &mut Spec, node: &Node) -> Result<Expected, Mistake> {

@@ -2,30 +2,31 @@
 
 use serde_json::Value;
 
+use super::expansion::Account;
 use super::matrix::Choice;
 use crate::suite::limits;
 use crate::suite::shape::suggest;
 use crate::suite::yaml::{Content, Mistake, Node};
 
-pub(super) struct Expander<'a> {
+pub(super) struct Expander<'a, 'b> {
     choices: &'a [Choice<'a>],
     /// Overrides, then the counters of the enclosing `repeat`s. The last of a name wins.
     variables: Vec<(String, Value)>,
-    /// Bytes left, shared by the fixtures of a case.
-    budget: &'a mut usize,
+    /// Shared by the fixtures of a case.
+    account: &'a mut Account<'b>,
     depth: usize,
 }
 
-impl<'a> Expander<'a> {
+impl<'a, 'b> Expander<'a, 'b> {
     pub fn new(
         choices: &'a [Choice<'a>],
         variables: Vec<(String, Value)>,
-        budget: &'a mut usize,
+        account: &'a mut Account<'b>,
     ) -> Self {
         Self {
             choices,
             variables,
-            budget,
+            account,
             depth: 0,
         }
     }
@@ -60,11 +61,7 @@ impl<'a> Expander<'a> {
     }
 
     fn spend(&mut self, bytes: usize, node: &Node) -> Result<(), Mistake> {
-        *self.budget = self.budget.checked_sub(bytes).ok_or_else(|| {
-            let limit = limits::EXPANDED_BYTES >> 20;
-            node.mistake(format!("the case expands beyond the limit of {limit} MiB"))
-        })?;
-        Ok(())
+        (self.account.spend_bytes(bytes)).map_err(|cause| node.mistake(cause))
     }
 
     fn map<'n>(
@@ -96,6 +93,7 @@ impl<'a> Expander<'a> {
         let counter = node.get("as").and_then(Node::text).unwrap_or("index");
         let mut list = Vec::new();
         for index in first..first.saturating_add(count) {
+            self.spend(counter.len(), node)?;
             self.variables.push((counter.to_owned(), index.into()));
             splice(&mut list, self.expand(node.near("item"))?);
             self.variables.pop();
@@ -137,7 +135,12 @@ impl<'a> Expander<'a> {
             let node = Node::scalar(used_at.at, value.clone());
             return self.spend(size_of::<Node>(), used_at).map(|()| node);
         }
-        match find(self.choices, name) {
+        let mut keys = 0;
+        let found = find_counting(self.choices, name, &mut keys);
+        // Comparing a long name with a key of the same length is more than one step.
+        let steps = keys.saturating_mul(1 + name.len() / 256);
+        (self.account.spend_steps(steps)).map_err(|cause| used_at.mistake(cause))?;
+        match found {
             Some(node) => self.expand(node),
             None => Err(used_at.mistake(unknown_variable(self.choices, name))),
         }
@@ -154,12 +157,20 @@ fn splice(list: &mut Vec<Node>, item: Node) {
 
 /// The value of `axis` or `axis.field`. For a row that is a map, `axis` alone is the row's name.
 pub(super) fn find<'a>(choices: &[Choice<'a>], name: &str) -> Option<&'a Node> {
+    find_counting(choices, name, &mut 0)
+}
+
+/// Adds the number of keys that it looks at to `keys`.
+fn find_counting<'a>(choices: &[Choice<'a>], name: &str, keys: &mut usize) -> Option<&'a Node> {
     let mut parts = name.split('.');
     let axis = parts.next()?;
     let choice = choices.iter().find(|choice| choice.axis == axis)?;
     match choice.value.content {
         Content::Map(_) if name == axis => Some(choice.name),
-        _ => parts.try_fold(choice.value, Node::get),
+        _ => parts.try_fold(choice.value, |row, part| {
+            let mut pairs = row.pairs().iter().inspect(|_| *keys += 1);
+            Some(&pairs.find(|(key, _)| key.text() == Some(part))?.1)
+        }),
     }
 }
 
@@ -176,6 +187,9 @@ pub(super) fn unknown_variable(choices: &[Choice<'_>], name: &str) -> String {
     let row = (choices.iter())
         .find(|choice| name.split('.').next() == Some(choice.axis))
         .map(|choice| format!(" in the row `{}`", choice.label()));
-    let (row, hint) = (row.unwrap_or_default(), suggest(name, known));
+    let (row, hint) = (
+        row.unwrap_or_default(),
+        suggest(name, known.take(limits::SUGGESTED_NAMES)),
+    );
     format!("the matrix has no `{name}`{row}{hint}")
 }

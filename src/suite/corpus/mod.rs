@@ -28,7 +28,7 @@ pub use lock::Locked;
 pub use regen::{Regenerated, Regeneration};
 pub use update::{Change, ChangeKind};
 
-use super::case::{Case, Class, Fixture, Home, Making, id_part, is_case_file};
+use super::case::{Case, Class, ExpansionBudget, Fixture, Home, Making, id_part, is_case_file};
 pub use super::store::PackedFiles;
 use super::store::Store;
 use super::yaml::Document;
@@ -82,8 +82,9 @@ impl Corpus {
 
     fn with_lock(store: Store, lock: Lock) -> Result<Self, Error> {
         let files = store.files()?;
+        let budget = ExpansionBudget::default();
         let cases = (files.par_iter())
-            .filter_map(|file| Some(read_case(&store, file, case_id(file)?)))
+            .filter_map(|file| Some(read_case(&store, file, case_id(file)?, &budget)))
             .collect();
         let cases = Error::gather(cases)?;
         check_unique(&cases)?;
@@ -333,13 +334,23 @@ fn attached_file(fixture: &Fixture) -> Option<String> {
     Some(format!("{}/{}", home.folder.display(), attached.file))
 }
 
-fn read_case(store: &Store, file: &str, id: String) -> Result<Case, Error> {
+fn read_case(
+    store: &Store,
+    file: &str,
+    id: String,
+    budget: &ExpansionBudget,
+) -> Result<Case, Error> {
     let name = store.locate(file).display().to_string();
     let home = Home {
         store: store.clone(),
         folder: Path::new(file).parent().unwrap_or(Path::new("")).to_owned(),
     };
-    Case::new(id, Document::parse(&name, &store.read(file)?)?, home)
+    Case::new(
+        id,
+        Document::parse(&name, &store.read(file)?)?,
+        home,
+        budget,
+    )
 }
 
 fn check_unique(cases: &[Case]) -> Result<(), Error> {

@@ -4,16 +4,17 @@ use std::fmt;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use fatconf_producers::{Toolbox, Trust};
+use fatconf_producers::{Budget, Toolbox, Trust};
 use rayon::prelude::*;
 use serde::Serialize;
 
 use super::lock::{self, Lock, Unusable};
 use super::update::{Claim, Update};
 use super::{
-    Change, Corpus, Locked, Store, fixture_file, generated_id, id_matches, recording_file,
+    Change, Corpus, Locked, RECORDINGS, Store, fixture_file, generated_id, id_matches,
+    recording_file,
 };
-use crate::suite::case::{Expected, Fixture, Made};
+use crate::suite::case::{Expected, Fixture, Made, budget_for};
 use crate::suite::controls::lasting_facts;
 use crate::suite::recorder::{Recorded, Recorder};
 use crate::suite::{Error, sha256};
@@ -165,13 +166,14 @@ impl<'a> Regeneration<'a> {
             return Ok(Vec::new());
         }
         Error::gather(due.iter().map(|f| f.check_trust(self.trust)).collect())?;
+        let budget = budget_for(due.iter().copied(), self.trust)?;
         let recorder = Recorder::new(self.toolbox, due.iter().copied())?;
         let confirmed = recorder.confirmed(self.toolbox)?;
         let done = AtomicUsize::new(0);
         let rebuilt = due.par_iter().with_max_len(1).map(|fixture| {
             // A recipe can be changed until the releases agree. An attached binary cannot.
             let recorder = fixture.recipe().map_or(&recorder, |_| &confirmed);
-            let rebuilt = self.rebuild(corpus, fixture, recorder);
+            let rebuilt = self.rebuild(corpus, &budget, fixture, recorder);
             let done = done.fetch_add(1, Ordering::Relaxed) + 1;
             if done.is_multiple_of(REPORT_EVERY) {
                 (self.progress)(&format!("built {done} of {}", due.len()));
@@ -184,12 +186,16 @@ impl<'a> Regeneration<'a> {
     fn rebuild<'f>(
         &self,
         corpus: &Corpus,
+        budget: &Budget,
         fixture: &'f Fixture,
         recorder: &Recorder,
     ) -> Result<Rebuilt<'f>, Error> {
         let mut locked = Locked::inputs_of(fixture, self.toolbox.pins());
         let mut files = Vec::new();
-        match (fixture.build(self.toolbox, self.trust)?, &fixture.expected) {
+        match (
+            fixture.build_within(self.toolbox, budget)?,
+            &fixture.expected,
+        ) {
             (Made::Refused(words), Expected::ProducerRefusal(_)) => locked.refusal = Some(words),
             (Made::Refused(words), _) => return Err(Error::fixture(&fixture.id, words)),
             (Made::Bytes(_), Expected::ProducerRefusal(_)) => {
@@ -205,6 +211,13 @@ impl<'a> Regeneration<'a> {
                 files.push((recording_file(fixture), recorded.text.into()));
             }
         }
+        let recordings = files
+            .iter()
+            .filter(|(file, _)| file.starts_with(RECORDINGS));
+        let kept = recordings.map(|(_, text)| text.len() as u64).sum();
+        budget
+            .spend(kept)
+            .map_err(|error| Error::fixture(&fixture.id, error))?;
         Ok(Rebuilt {
             fixture,
             locked,

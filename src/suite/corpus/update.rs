@@ -2,15 +2,15 @@
 
 use std::collections::BTreeMap;
 use std::fs::{self, File, TryLockError};
-use std::io::ErrorKind;
 use std::path::Path;
 
+use fatconf_process::{ScratchDir, uninterrupted};
 use serde::Serialize;
 
 use super::{Store, lock};
 use crate::report::named_enum;
 use crate::suite::Error;
-use crate::suite::files::{create_parent, write_whole};
+use crate::suite::files::create_parent;
 
 /// New files wait here, on the same file system, until all are written.
 const STAGING: &str = ".staging";
@@ -95,20 +95,19 @@ impl Update {
         written.chain(removed).map(change).collect()
     }
 
-    /// Writes every file aside, then renames each into place, the lock last. A kill among the
-    /// renames leaves whole files and the old lock, so the gate sees it and the next run mends it.
+    /// Writes every file aside, then renames each into place, the lock last. Ctrl-C waits for
+    /// the renames. A kill among them leaves whole files and the old lock, so the gate sees it and
+    /// the next run fixes it.
     pub fn apply(&self, folder: &Path, _claim: &Claim) -> Result<(), Error> {
         let staging = folder.join(STAGING);
-        clear(&staging)?;
-        let applied = (self.stage(&staging)).and_then(|()| self.commit(folder, &staging));
-        applied.and(clear(&staging))
-    }
-
-    fn stage(&self, staging: &Path) -> Result<(), Error> {
+        let staging = ScratchDir::at(staging.clone()).map_err(Error::io("create", &staging))?;
         for (file, (_, bytes)) in &self.writes {
-            write_whole(&staging.join(file), bytes)?;
+            (staging
+                .prepare(file)
+                .and_then(|path| fs::write(path, bytes)))
+            .map_err(Error::writing(&folder.join(file)))?;
         }
-        Ok(())
+        uninterrupted(|| self.commit(folder, staging.path()))
     }
 
     fn commit(&self, folder: &Path, staging: &Path) -> Result<(), Error> {
@@ -130,14 +129,5 @@ impl Update {
             fs::rename(staging.join(file), &path).map_err(Error::writing(&path))?;
         }
         Ok(())
-    }
-}
-
-fn clear(staging: &Path) -> Result<(), Error> {
-    match fs::remove_dir_all(staging) {
-        Err(error) if error.kind() != ErrorKind::NotFound => {
-            Err(Error::io("remove", staging)(error))
-        }
-        _ => Ok(()),
     }
 }

@@ -7,7 +7,7 @@ mod rows;
 use std::collections::BTreeMap;
 
 use fatconf_oracles::Facts;
-use fatconf_producers::{Built, Toolbox, Trust};
+use fatconf_producers::{Budget, Built, Toolbox, Trust};
 use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::json;
@@ -15,7 +15,7 @@ use serde_json::json;
 pub use dispute::Record;
 pub use rows::Row;
 
-use super::case::{Case, Class, Expected, Fixture, Made};
+use super::case::{Case, Class, Expected, Fixture, Made, budget_for};
 use super::corpus::Corpus;
 use super::judge::{self, Failure};
 use super::recorder::{self, Recorder};
@@ -107,10 +107,11 @@ impl<'a> Repro<'a> {
         fixtures
             .iter()
             .try_for_each(|fixture| fixture.check_trust(self.trust))?;
+        let budget = budget_for(fixtures, self.trust)?;
         let recorder = Recorder::new(self.toolbox, fixtures)?;
         let each = fixtures
             .par_iter()
-            .map(|fixture| self.one(fixture, &recorder));
+            .map(|fixture| self.one(&budget, fixture, &recorder));
         let reproduced = each.collect::<Result<Vec<_>, _>>()?;
         let controls = self.controls(case, &reproduced);
         let tools = fixtures
@@ -140,8 +141,13 @@ impl<'a> Repro<'a> {
         self.subject.command_line().is_none()
     }
 
-    fn one(&self, fixture: &Fixture, recorder: &Recorder) -> Result<Reproduced, Error> {
-        let (made, built) = fixture.build_keeping(self.toolbox, self.trust)?;
+    fn one(
+        &self,
+        budget: &Budget,
+        fixture: &Fixture,
+        recorder: &Recorder,
+    ) -> Result<Reproduced, Error> {
+        let (made, built) = fixture.build_keeping(self.toolbox, budget)?;
         let mut reproduced = Reproduced::blank(fixture, &made, built);
         match (&made, &fixture.expected) {
             (Made::Refused(words), Expected::ProducerRefusal(_)) => {

@@ -2,8 +2,10 @@
 
 #![cfg(target_os = "linux")]
 
+mod cases;
 mod interruption;
 mod names;
+mod tools;
 
 use std::io::{Cursor, Write};
 use std::path::Path;

@@ -63,7 +63,8 @@ fn long_names_are_printed_without_being_kept() {
 
 #[test]
 fn what_keeps_each_place_stops_at_a_limit_and_says_so() {
-    let roomy = |folder: &TempDir, arguments: &[&str]| Run::of(&mut capped(1024, folder.path(), arguments));
+    let roomy =
+        |folder: &TempDir, arguments: &[&str]| Run::of(&mut capped(1024, folder.path(), arguments));
     let folder = many_containers();
     let extracted = roomy(&folder, &["extract", "deep.zip", "-o", "out"]).exits(1);
     assert!(
