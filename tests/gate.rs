@@ -42,6 +42,7 @@ fn trials(corpus: &'static Corpus) -> Vec<Trial> {
     trials.push(trial("corpus::limitation_codes", || {
         Ok(gate::limitation_codes(corpus))
     }));
+    trials.push(trial("corpus::compilers", || Ok(gate::compilers(corpus))));
     trials.push(trial("corpus::on_demand_pins", || {
         let large = corpus.fixtures().filter(|fixture| fixture.on_demand);
         Ok(large.flat_map(|f| gate::fixture(corpus, f)).collect())

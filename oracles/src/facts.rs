@@ -172,6 +172,8 @@ pub struct Cubin {
     pub kernels: Option<Vec<Kernel>>,
     /// Device functions that are defined here, in symbol order.
     pub functions: Option<Vec<Function>>,
+    /// The functions that `-elf` shows no section of attributes for, such as aliases.
+    pub without_attributes: Vec<String>,
 }
 
 /// A cubin's ELF header and notes.

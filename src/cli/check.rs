@@ -18,7 +18,7 @@ use super::output::{Table, print_json, stdout};
 use super::overview::counted;
 use super::progress::Progress;
 
-/// Compare the analyser with a live, pinned cuobjdump on any file.
+/// Compare the analyser with a live, pinned cuobjdump and compilers on any file.
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  fatconf check libnvjpeg.so.13 kernels.whl\n\n\
@@ -28,11 +28,11 @@ pub struct Args {
     /// Anything that `inspect` reads, or - for standard input
     #[arg(required = true, value_name = "FILE")]
     files: Vec<PathBuf>,
-    /// Compare the parameters and launch bounds of this many cubins in each FILE [default: up to
-    /// 32, of 64 MiB together]
+    /// In each FILE, compare the parameters and launch bounds of this many cubins, and compile as
+    /// many PTX and Tile IR modules [default: up to 32 cubins of 64 MiB, and 32 modules of 4 MiB]
     #[arg(long, value_name = "N")]
     sample: Option<usize>,
-    /// Compare those of all cubins, which takes minutes on a large library
+    /// Take all cubins and modules, which takes minutes on a large library
     #[arg(long, conflicts_with = "sample")]
     all: bool,
     /// Choose another sample
@@ -50,7 +50,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<Answer> {
-    let cuobjdump = Cuobjdump::at(Toolbox::from_env()?.fetch(Tool::Cuobjdump, &args.cuobjdump)?);
+    let toolbox = Toolbox::from_env()?;
+    let cuobjdump = Cuobjdump::at(toolbox.fetch(Tool::Cuobjdump, &args.cuobjdump)?);
     let mut options = check::Options::default();
     options.sampling = match args.sample {
         Some(count) => Sampling::Count(count),
@@ -65,7 +66,9 @@ pub fn run(args: Args) -> anyhow::Result<Answer> {
     for file in &args.files {
         let name = file.display();
         let progress = Progress::counting("objects compared");
-        let result = check::check(file, &cuobjdump, &options, || progress.add_one());
+        let result = check::check_with_compilers(file, &cuobjdump, &toolbox, &options, || {
+            progress.add_one()
+        });
         drop(progress);
         match result {
             Ok(checked) => {
@@ -104,7 +107,11 @@ fn print(checked: &Checked, release: &str, first: bool) -> io::Result<()> {
         if first { "" } else { "\n" },
         printable(&checked.input.path),
     );
-    writeln!(out, "{gap}{name}: {verdict} cuobjdump {release}")?;
+    let compilers = checked.compilers.iter().filter(|it| it.compiled > 0);
+    let compilers: String = compilers
+        .map(|it| format!(" and {} {}", it.tool, it.version))
+        .collect();
+    writeln!(out, "{gap}{name}: {verdict} cuobjdump {release}{compilers}")?;
     for note in notes(checked) {
         writeln!(out, "  {}", printable(&note))?;
     }
@@ -162,6 +169,16 @@ fn notes(checked: &Checked) -> Vec<String> {
             sample.chosen, sample.cubins, sample.seed
         ));
     }
+    if sample.modules_chosen < sample.modules {
+        notes.push(format!(
+            "compiled: {} of {} PTX and Tile IR modules, seed {} (--all takes all)",
+            sample.modules_chosen, sample.modules, sample.seed
+        ));
+    }
+    for compiler in checked.compilers.iter().filter(|it| it.refused > 0) {
+        let modules = counted(compiler.refused, "module");
+        notes.push(format!("no release of {} accepts {modules}", compiler.tool));
+    }
     for workaround in &checked.workarounds {
         notes.push(format!(
             "{}{}",
@@ -215,9 +232,14 @@ fn describe(difference: &Difference) -> String {
         difference.path,
         kernel.map_or_else(String::new, |name| format!(" ({name})")),
     );
+    let source = difference
+        .compiler
+        .as_ref()
+        .and_then(|it| it.split(' ').next());
+    let source = source.unwrap_or("cuobjdump");
     let (oracle, analyser) = (show(&difference.oracle), show(&difference.analyser));
     format!(
-        "{}\n  cuobjdump  {oracle}\n  analyser   {analyser}",
+        "{}\n  {source:<9}  {oracle}\n  analyser   {analyser}",
         printable(&heading)
     )
 }

@@ -13,6 +13,8 @@ pub(crate) enum FactSource {
     Case,
     /// cuobjdump, on the input itself.
     Cuobjdump,
+    /// cuobjdump, on what a compiler made of a payload.
+    Compiler,
     /// The analyser's report, where there is no better truth.
     Analyser,
 }
@@ -22,6 +24,7 @@ impl FactSource {
         match self {
             Self::Case => "the case",
             Self::Cuobjdump => "cuobjdump",
+            Self::Compiler => "its compiler",
             Self::Analyser => "the analyser",
         }
     }

@@ -31,12 +31,27 @@ pub enum Reason {
     Admitted,
     /// The analyser could not read it, so another reader may know better.
     Unread,
+    /// A compiler gave no cubin, or could not be asked, as this sentence says.
+    NotCompiled(String),
+    /// The module is outside the sample that was compiled.
+    NotSampled,
+    /// A compiler's cubin has too many functions for `-elf`.
+    TooManyFunctions,
+    /// A compiler drops or adjusts it.
+    NotKept,
+    /// The compiler inlines or drops device functions.
+    Inlined,
 }
 
 impl fmt::Display for Reason {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(match self {
             Self::Refused(words) => return write!(formatter, "cuobjdump refuses: {words}"),
+            Self::NotCompiled(sentence) => sentence,
+            Self::NotSampled => "the module was not in the sample that was compiled",
+            Self::TooManyFunctions => "the compiled module has too many functions for `-elf`",
+            Self::Inlined => "the compiler inlines or drops device functions",
+            Self::NotKept => "ptxas drops `.minnctapersm`, and has its own limit on registers",
             Self::NotACubin => "cuobjdump reads kernels from cubins only",
             Self::Hidden => "cuobjdump does not look outside fatbinary sections",
             Self::Bare => "cuobjdump reads a bare payload only if it is a cubin and the whole file",

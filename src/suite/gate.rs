@@ -5,10 +5,13 @@ use std::collections::HashSet;
 use fatconf_producers::{Toolbox, Trust};
 use serde_json::json;
 
-use super::case::{Case, Fixture, Made};
+use super::case::{Case, Class, Fixture, Made};
+use super::compiler::{Compilers, Language};
 use super::corpus::Corpus;
 use super::judge::{self, Check, Failure};
 use super::recorder::Recorder;
+use super::subject::Reference;
+use super::truth::Truth;
 use super::{Error, analyse, controls, quote, sha256};
 use crate::report::Code;
 
@@ -17,7 +20,10 @@ use crate::report::Code;
 pub fn fixture(corpus: &Corpus, fixture: &Fixture) -> Vec<Failure> {
     let checked = if fixture.is_stored() {
         let stored = corpus.stored(fixture);
-        stored.map(|stored| judge::bytes(fixture, &stored.bytes, &stored.facts))
+        stored.map(|stored| {
+            let reference = Reference(Truth::of_stored(fixture, &stored));
+            judge::against(fixture, &stored.bytes, &reference)
+        })
     } else {
         corpus.locked(fixture).map(|locked| {
             let words = locked.refusal.iter();
@@ -29,7 +35,7 @@ pub fn fixture(corpus: &Corpus, fixture: &Fixture) -> Vec<Failure> {
     checked.unwrap_or_else(out_of_step)
 }
 
-/// Builds an on-demand fixture, and checks its digest, its expectations and a live cuobjdump.
+/// Builds an on-demand fixture, and checks its digest, its expectations and live oracles.
 pub fn on_demand(
     corpus: &Corpus,
     fixture: &Fixture,
@@ -48,7 +54,9 @@ pub fn on_demand(
         return Ok(vec![Failure::new(Check::Lock, message)]);
     }
     let recorded = Recorder::new(toolbox, [])?.record(&fixture.id, &bytes)?;
-    Ok(judge::bytes(fixture, &bytes, &recorded.facts))
+    let compiled = Compilers::new(toolbox, trust).record(&fixture.file_name(), &bytes)?;
+    let truth = Truth::with_compilers(fixture, Some(&recorded.facts), compiled);
+    Ok(judge::against(fixture, &bytes, &Reference(truth)))
 }
 
 /// Checks a case's `differ_only_in`.
@@ -94,6 +102,51 @@ pub fn limitation_codes(corpus: &Corpus) -> Vec<Failure> {
         .map(|code| format!("no fixture declares the limitation {code}: add a case for it"))
         .map(|message| Failure::new(Check::Coverage, message))
         .collect()
+}
+
+/// Checks that a compiler confirms each PTX and Tile IR payload of each valid fixture, or else that
+/// its case says why none does.
+pub fn compilers(corpus: &Corpus) -> Vec<Failure> {
+    let valid = corpus
+        .fixtures()
+        .filter(|it| it.is_stored() && it.class == Class::Valid);
+    let faults = valid.filter_map(|fixture| {
+        let message = match (unconfirmed(corpus, fixture), &fixture.not_compiled) {
+            (Some(why), None) => {
+                format!("{why}\n  if that is as it should be, say why: `not_compiled: REASON`")
+            }
+            (None, Some(_)) => "it is compiled: remove `not_compiled`".to_owned(),
+            _ => return None,
+        };
+        Some(Failure::new(
+            Check::Oracle,
+            format!("{}: {message}", fixture.id),
+        ))
+    });
+    faults.collect()
+}
+
+/// Why some PTX or Tile IR of a fixture has no compiler's facts. A fixture that is out of step with
+/// the lock fails its own check.
+fn unconfirmed(corpus: &Corpus, fixture: &Fixture) -> Option<String> {
+    let stored = corpus.stored(fixture).ok()?;
+    let report = analyse(&fixture.file_name(), &stored.bytes).ok()?;
+    let recorded = stored.compiled.by_object();
+    let is_owed = |kind| matches!(Language::of(kind), Some(Language::Ptx | Language::TileIr));
+    let mut owed = report
+        .objects
+        .iter()
+        .enumerate()
+        .filter(|(_, it)| is_owed(it.entry.kind));
+    owed.find_map(|(at, _)| match recorded.get(at).copied().flatten() {
+        Some(compilation) if recorded.len() == report.objects.len() => compilation.why_silent(),
+        _ => {
+            let mend = corpus.mend_command(&fixture.id);
+            Some(format!(
+                "no compiler was asked about object {at}\nmend: {mend}"
+            ))
+        }
+    })
 }
 
 fn out_of_step(error: Error) -> Vec<Failure> {

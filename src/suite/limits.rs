@@ -61,6 +61,21 @@ pub const BISECT_SAMPLES: usize = 33;
 /// How often `check` lets cuobjdump walk a carved file, each time with one more entry blanked.
 pub const WALKS_PER_FILE: usize = 32;
 
+/// The PTX and Tile IR modules that `check` compiles by default, and their size together.
+pub const QUICK_SAMPLE_MODULES: usize = 32;
+/// See [`QUICK_SAMPLE_MODULES`].
+pub const QUICK_SAMPLE_MODULE_BYTES: u64 = 4 << 20;
+
+/// The distinct payloads of one fixture that are compiled, and their size together.
+pub const COMPILED_PER_FIXTURE: usize = 64;
+/// See [`COMPILED_PER_FIXTURE`].
+pub const COMPILED_BYTES_PER_FIXTURE: usize = 64 << 20;
+
+/// The time that a compiler gets for one payload as an oracle. It needs about a second a megabyte.
+pub const COMPILE_TIME: Duration = Duration::from_secs(120);
+/// What it gets on top of [`COMPILE_TIME`].
+pub const COMPILE_TIME_PER_MEGABYTE: Duration = Duration::from_secs(60);
+
 /// What the HTML page shows of one text, such as a source file.
 pub const PAGE_TEXT_CHARACTERS: usize = 16_000;
 

@@ -6,6 +6,7 @@
 
 pub mod case;
 pub mod check;
+mod compiler;
 pub mod controls;
 pub mod corpus;
 mod error;

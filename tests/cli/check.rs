@@ -2,6 +2,7 @@
 
 #![cfg(all(target_os = "linux", target_arch = "x86_64"))]
 
+mod compiled;
 mod live;
 
 use std::fs::{self, File};

@@ -38,6 +38,7 @@ pub fn run(args: Args) -> anyhow::Result<bool> {
     regeneration.filter = args.filter.as_deref().unwrap_or_default();
     regeneration.check = args.check;
     regeneration.on_demand = args.on_demand;
+    regeneration.compilers = true;
     regeneration.progress = &|line| eprintln!("{line}");
     let corpus = workspace::root().join("corpus");
     let regenerated = regeneration.run(&corpus)?;

@@ -100,6 +100,13 @@ fn join(
     let mut kernels: Vec<_> = kernels.collect();
     kernels.sort_by_key(|(section_order, _)| *section_order);
     cubin.kernels = Some(kernels.into_iter().map(|(_, kernel)| kernel).collect());
+    if cubin.elf.is_some() {
+        let names = symbols.functions.iter().map(|function| &function.name);
+        cubin.without_attributes = names
+            .filter(|name| attributes.take(name).is_none())
+            .cloned()
+            .collect();
+    }
     cubin.functions = Some(symbols.functions);
 }
 

@@ -53,6 +53,9 @@ pub struct RegenArgs {
     /// Also build the large on-demand fixtures whose recipes have not changed
     #[arg(long)]
     on_demand: bool,
+    /// Also add compilers' recordings to fixtures that an earlier release built without them
+    #[arg(long)]
+    compilers: bool,
     /// Allow nvcc and nvrtc steps, which can read any file
     #[arg(long)]
     trust: bool,
@@ -108,6 +111,7 @@ pub fn regen(args: &RegenArgs, corpus: &CorpusArg, json: bool) -> anyhow::Result
     regeneration.filter = args.filter.as_deref().unwrap_or_default();
     regeneration.check = args.check;
     regeneration.on_demand = args.on_demand;
+    regeneration.compilers = args.compilers;
     let regenerated = regeneration.run(folder)?;
     if json {
         print_json(&regenerated)?;

@@ -23,6 +23,7 @@ struct Shown<'a> {
     oracle_differs: &'a [OracleDiffers],
     lock: &'a Locked,
     recording: Option<String>,
+    compiler_recording: Option<String>,
 }
 
 pub fn run(corpus: &Corpus, id: &str, json: bool) -> anyhow::Result<()> {
@@ -55,6 +56,7 @@ fn shown<'a>(corpus: &'a Corpus, fixture: &'a Fixture) -> anyhow::Result<Shown<'
         drafted_from: fixture.drafted_from.as_deref(),
         oracle_differs: &fixture.oracle_differs,
         lock: corpus.locked(fixture)?,
+        compiler_recording: (stored.as_ref()).and_then(|it| it.compiler_recording.clone()),
         recording: stored.map(|stored| stored.recording),
     })
 }

@@ -62,26 +62,35 @@ pub fn write_facts(out: &mut impl Write, fixture: &Reproduced) -> io::Result<()>
         .try_for_each(|record| write_record(out, record))
 }
 
-/// What differs and what the case declares. cuobjdump adds dozens of facts for each kernel.
+/// What differs, what the case declares, and what only a compiler reads. cuobjdump adds dozens of facts for each kernel.
 fn write_rows(out: &mut impl Write, rows: &[Row]) -> io::Result<()> {
-    let telling = rows
-        .iter()
-        .filter(|row| row.differs || row.declared.is_some());
+    let telling = rows.iter().filter(|row| {
+        row.differs || row.declared.is_some() || row.compiler.is_some() && row.subject.is_none()
+    });
     let shown: Vec<_> = telling.take(ROWS_SHOWN).collect();
     if shown.is_empty() {
         return Ok(());
     }
-    let mut table = Table::new(&["", "field", "declared", "cuobjdump", "subject"]);
+    let is_compiled = shown.iter().any(|row| row.compiler.is_some());
+    let headings = ["", "field", "declared", "cuobjdump"].into_iter();
+    let headings = headings
+        .chain(is_compiled.then_some("compiler"))
+        .chain(["subject"]);
+    let mut table = Table::new(&headings.collect::<Vec<_>>());
     for row in &shown {
-        table.row([
+        let silence = if row.compiler.is_some() {
+            "-"
+        } else {
+            "not compared"
+        };
+        let compiler = is_compiled.then(|| row.compiler.as_ref().map_or("-".to_owned(), cell));
+        let cells = [
             if row.differs { "!" } else { " " }.to_owned(),
             row.path.clone(),
             row.declared.as_ref().map_or("-".to_owned(), cell),
-            row.cuobjdump
-                .as_ref()
-                .map_or("not compared".to_owned(), cell),
-            subject_cell(row),
-        ]);
+            row.cuobjdump.as_ref().map_or(silence.to_owned(), cell),
+        ];
+        table.row(cells.into_iter().chain(compiler).chain([subject_cell(row)]));
     }
     writeln!(out)?;
     table.write(out)?;

@@ -34,6 +34,8 @@ pub struct Fixture {
     pub drafted_from: Option<String>,
     /// Where cuobjdump is known to be wrong about this fixture.
     pub oracle_differs: Vec<OracleDiffers>,
+    /// Why no compiler confirms its PTX or Tile IR, if none does.
+    pub not_compiled: Option<String>,
     /// Why the bytes depend on the host, if they do.
     pub bytes_vary: Option<String>,
     /// Too large to keep in a corpus.

@@ -41,6 +41,7 @@ pub(super) fn fixture(
         tags: spec.tags,
         drafted_from: spec.drafted_from,
         differ_only_in: spec.differ_only_in,
+        not_compiled: spec.not_compiled.filter(|reason| !reason.trim().is_empty()),
         bytes_vary: spec.bytes_vary,
         on_demand: spec.on_demand,
         making,

@@ -53,9 +53,11 @@ pub(super) struct Spec {
     /// The only fields in which the fixtures' reports differ, as dotted paths without indices.
     #[serde(default)]
     pub differ_only_in: Vec<String>,
-    /// Where cuobjdump is wrong or refuses.
+    /// Where cuobjdump is wrong or refuses, or a compiler's cubin does not follow the source.
     #[serde(default)]
     pub oracle_differs: Vec<OracleDiffers>,
+    /// Why no compiler confirms the PTX or Tile IR of a valid fixture.
+    pub not_compiled: Option<String>,
     /// What `fatconf loads` must predict.
     #[serde(default)]
     #[schemars(with = "Vec<ExpectedLoad>")]

@@ -1,4 +1,5 @@
-//! One object against cuobjdump, which is handed the object alone where its walk was not enough.
+//! One object against its compiler, and against cuobjdump, which is handed the object alone where
+//! its walk was not enough.
 
 use fatconf_oracles::facts::{self, Entry, Refusal};
 use fatconf_oracles::{Dump, Facts};
@@ -6,23 +7,32 @@ use serde_json::{Value, json};
 
 use super::ledger::Judged;
 use super::plan::{Plan, Role};
-use super::{Error, Oracle, carve};
+use super::{Compiler, Error, Oracle, carve, sample};
 use crate::analyser::Found;
 use crate::compare::{Expected, FactSource, Order, Reason, walk};
 use crate::report::{Code, Kind};
-use crate::suite::truth::cuobjdump;
+use crate::suite::compiler::Payload;
+use crate::suite::truth::{compiler, cuobjdump};
 
 pub fn judge(oracle: &Oracle, plan: &Plan, found: &Found) -> Result<Judged, Error> {
     let object = &found.object;
     let location = &object.entry.location;
-    let sampled = plan.is_sampled(location);
+    let sampled = plan.is_sampled(location) && object.entry.kind == Kind::Cubin;
     let mut judged = Judged::new(object);
-    let compare = |judged: &mut Judged, entry: &Entry, refusals: &[Refusal]| {
-        let objects = Expected::list(FactSource::Cuobjdump, [cuobjdump::object(entry, refusals)]);
-        let (expected, report) = (Expected::report(objects), json!({"objects": [object]}));
+    let report = json!({"objects": [object]});
+    let hold_to = |judged: &mut Judged, expected: Expected| {
+        let expected = Expected::report(Expected::list(FactSource::Cuobjdump, [expected]));
         for finding in walk(&expected, &report, Order::Free) {
             judged.add(&finding, object);
         }
+    };
+    let compiled = compile(oracle, plan.is_sampled(location), found, &mut judged);
+    let compare = |judged: &mut Judged, entry: &Entry, refusals: &[Refusal]| {
+        let is_for_compiler = |field| compiled.as_ref().is_some_and(|it| it.get(field).is_some());
+        hold_to(
+            judged,
+            cuobjdump::object(entry, refusals).without(is_for_compiler),
+        );
     };
     match plan.role(location) {
         Role::Extra => judged.add_extra(outline(found)),
@@ -42,10 +52,42 @@ pub fn judge(oracle: &Oracle, plan: &Plan, found: &Found) -> Result<Judged, Erro
                 _ => judged.skip(why_refused(&facts)),
             },
             None if object.entry.kind == Kind::Cubin => judged.skip(Reason::Admitted),
+            None if compiled.is_some() => {}
             None => judged.skip(Reason::NotACubin),
         },
     }
+    compiled
+        .into_iter()
+        .for_each(|expected| hold_to(&mut judged, expected));
     Ok(judged)
+}
+
+/// What a compiler expects of the object. `None` if it is of no kind that is compiled.
+fn compile(
+    oracle: &Oracle,
+    is_sampled: bool,
+    found: &Found,
+    judged: &mut Judged,
+) -> Option<Expected> {
+    let compilers =
+        (oracle.compilers.as_ref()).filter(|_| sample::is_compiled(found.object.entry.kind))?;
+    let compilation = match Payload::of(found) {
+        None => Err(Reason::Admitted),
+        Some(_) if !is_sampled => Err(Reason::NotSampled),
+        Some(payload) => (compilers.compile(&payload))
+            .map_err(|cause| Reason::NotCompiled(format!("no compiler could be asked: {cause}"))),
+    };
+    Some(compilation.map_or_else(compiler::silent, |compilation| {
+        let ((tool, version), is_refused) =
+            (compilation.tool(), compilation.why_silent().is_some());
+        judged.compiler = Some(Compiler {
+            tool,
+            version: version.to_owned(),
+            compiled: u64::from(!is_refused),
+            refused: u64::from(is_refused),
+        });
+        compiler::object(&compilation)
+    }))
 }
 
 fn outline(found: &Found) -> Value {

@@ -6,8 +6,10 @@ use fatconf_oracles::facts::Entry;
 use serde_json::Value;
 
 use super::plan::outline;
-use super::{Agreement, Checked, Counts, Difference, FileCensus, Sample, Tally, Topic, Workaround};
-use crate::compare::{Finding, Place, Reason, Standing};
+use super::{
+    Agreement, Checked, Compiler, Counts, Difference, FileCensus, Sample, Tally, Topic, Workaround,
+};
+use crate::compare::{FactSource, Finding, Place, Reason, Standing};
 use crate::report::field::Field;
 use crate::report::{Code, Input, Kind, Limitation, Location, Object};
 use crate::suite::limits::DIFFERENCES_KEPT;
@@ -23,6 +25,8 @@ pub struct Judged {
     /// Each gets its path from its place, once the object's position is known.
     differences: Vec<(Place, Difference)>,
     pub handed_alone: bool,
+    /// The release that answered for its payload, with a count of one.
+    pub compiler: Option<Compiler>,
 }
 
 impl Judged {
@@ -36,6 +40,7 @@ impl Judged {
             reasons: BTreeMap::new(),
             differences: Vec::new(),
             handed_alone: false,
+            compiler: None,
         }
     }
 
@@ -50,19 +55,25 @@ impl Judged {
             (Standing::Admitted, _) if !has_items() => self.not_compared(topic, Reason::Admitted),
             _ => {
                 let (place, found) = (finding.place, finding.found.cloned());
-                self.differs(
-                    place,
-                    kernel_name(place, object),
-                    finding.expected_value(),
-                    found,
-                );
+                let is_compiled = finding.expected.source() == Some(FactSource::Compiler);
+                let compiler = self.compiler.as_ref().filter(|_| is_compiled);
+                let difference = Difference {
+                    kernel: kernel_name(place, object),
+                    compiler: compiler.map(|it| format!("{} {}", it.tool, it.version)),
+                    oracle: finding.expected_value(),
+                    ..self.difference(found)
+                };
+                self.differs(place, difference);
             }
         }
     }
 
     /// Counts the object as one that cuobjdump should have come to, and did not.
     pub fn add_extra(&mut self, outline: Value) {
-        self.differs(Place::REPORT.at(Field::Objects), None, None, Some(outline));
+        self.differs(
+            Place::REPORT.at(Field::Objects),
+            self.difference(Some(outline)),
+        );
     }
 
     /// Counts the whole object as not compared.
@@ -75,28 +86,25 @@ impl Judged {
         *self.reasons.entry(reason).or_default() += 1;
     }
 
-    fn differs(
-        &mut self,
-        place: Place,
-        kernel: Option<String>,
-        oracle: Option<Value>,
-        analyser: Option<Value>,
-    ) {
+    /// A value of the analyser's that no oracle has.
+    fn difference(&self, analyser: Option<Value>) -> Difference {
+        Difference {
+            path: String::new(),
+            members: self.location.members.clone(),
+            kernel: None,
+            compiler: None,
+            oracle: None,
+            analyser,
+        }
+    }
+
+    fn differs(&mut self, place: Place, difference: Difference) {
         self.topics
             .entry(place.field.row().topic)
             .or_default()
             .differed += 1;
         if self.differences.len() < DIFFERENCES_KEPT {
-            self.differences.push((
-                place,
-                Difference {
-                    path: String::new(),
-                    members: self.location.members.clone(),
-                    kernel,
-                    oracle,
-                    analyser,
-                },
-            ));
+            self.differences.push((place, difference));
         }
     }
 }
@@ -125,6 +133,7 @@ impl Ledger {
             differences: Vec::new(),
             sample,
             workarounds,
+            compilers: Vec::new(),
             handed_alone: 0,
             files: Vec::new(),
             limitations: BTreeMap::new(),
@@ -147,6 +156,7 @@ impl Ledger {
             path: "objects".to_owned(),
             members: members.to_vec(),
             kernel: None,
+            compiler: None,
             oracle: Some(outline(entry)),
             analyser: None,
         });
@@ -157,6 +167,10 @@ impl Ledger {
         self.take_census(&judged);
         self.count_limitations(judged.limitations);
         self.checked.handed_alone += u64::from(judged.handed_alone);
+        judged
+            .compiler
+            .into_iter()
+            .for_each(|it| self.count_compiler(it));
         for (topic, counts) in judged.topics {
             self.count(topic, counts);
         }
@@ -189,6 +203,20 @@ impl Ledger {
             sum.agreed += counts.agreed;
             sum.differed += counts.differed;
             sum.not_compared += counts.not_compared;
+        }
+    }
+
+    fn count_compiler(&mut self, new: Compiler) {
+        let compilers = &mut self.checked.compilers;
+        match compilers
+            .iter_mut()
+            .find(|it| it.tool == new.tool && it.version == new.version)
+        {
+            Some(sum) => {
+                sum.compiled += new.compiled;
+                sum.refused += new.refused;
+            }
+            None => compilers.push(new),
         }
     }
 

@@ -1,8 +1,9 @@
-//! The analyser against a live cuobjdump, on any input.
+//! The analyser against a live cuobjdump and live compilers, on any input.
 //!
 //! cuobjdump first walks each innermost file on its own (`walks`), so that an entry that the
 //! analyser misses shows. Its entries are paired with the analyser's list (`plan`). Then the
-//! analyser opens each object, which is compared at once and dropped (`judge`).
+//! analyser opens each object, which is compared at once and dropped (`judge`). PTX and Tile IR are
+//! compiled at that point.
 
 mod carve;
 mod judge;
@@ -17,11 +18,14 @@ use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 use std::path::Path;
 
+use super::compiler::Compilers;
+pub(super) use carve::container_header;
 use fatconf_oracles::{Cuobjdump, Dump, Facts};
 use fatconf_producers::process::ScratchDir;
+use fatconf_producers::{Toolbox, Trust};
 pub use result::{
-    Agreement, Agreement as Verdict, Census, Checked, Counts, Difference, FileCensus, Method,
-    Sample, Tally, Workaround,
+    Agreement, Agreement as Verdict, Census, Checked, Compiler, Counts, Difference, FileCensus,
+    Method, Sample, Tally, Workaround,
 };
 use tempfile::NamedTempFile;
 
@@ -35,7 +39,7 @@ use plan::Plan;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Options {
-    /// Which cubins have their parameters and launch bounds compared.
+    /// Which cubins have their parameters and launch bounds compared, and which modules are compiled.
     pub sampling: Sampling,
     /// Chooses the sample.
     pub seed: u64,
@@ -43,14 +47,14 @@ pub struct Options {
     pub jobs: Option<NonZeroUsize>,
 }
 
-/// Which cubins get the slow `-elf` dump.
+/// Which cubins get the slow `-elf` dump, and which PTX and Tile IR modules are compiled.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Sampling {
-    /// As many as take seconds: up to 32, of 64 MiB together.
+    /// As many as take seconds: up to 32 cubins of 64 MiB together, and 32 modules of 4 MiB.
     #[default]
     Quick,
-    /// This many, whatever their size.
+    /// This many of each, whatever their size.
     Count(usize),
     /// Every one.
     All,
@@ -80,6 +84,33 @@ pub fn check(
     path: &Path,
     cuobjdump: &Cuobjdump,
     options: &Options,
+    on_object: impl FnMut(),
+) -> Result<Checked, Error> {
+    compare(path, Oracle::new(cuobjdump, None)?, options, on_object)
+}
+
+/// Like [`check`], and holds PTX and Tile IR to the toolbox's compilers. A compiler that cannot be
+/// fetched leaves its facts uncompared, with that reason.
+pub fn check_with_compilers(
+    path: &Path,
+    cuobjdump: &Cuobjdump,
+    toolbox: &Toolbox,
+    options: &Options,
+    on_object: impl FnMut(),
+) -> Result<Checked, Error> {
+    let compilers = Compilers::new(toolbox, Trust::Untrusted);
+    compare(
+        path,
+        Oracle::new(cuobjdump, Some(compilers))?,
+        options,
+        on_object,
+    )
+}
+
+fn compare(
+    path: &Path,
+    oracle: Oracle,
+    options: &Options,
     mut on_object: impl FnMut(),
 ) -> Result<Checked, Error> {
     let source = Source::open(path)?;
@@ -89,10 +120,9 @@ pub fn check(
         ..analyser::Options::default()
     };
     let listed = list(&source, &reading)?;
-    let oracle = Oracle::new(cuobjdump)?;
     let on_disk = Some(path).filter(|path| *path != Path::new("-") && path.is_file());
     let walks = walks::walk(&oracle, &source, on_disk, &listed, options.jobs)?;
-    let plan = Plan::new(&listed, &walks, options);
+    let plan = Plan::new(&listed, &walks, options, oracle.compilers.is_some());
 
     let workarounds = walks.iter().filter_map(|walk| walk.workaround.clone());
     let mut ledger = Ledger::new(source.input(false), plan.sample, workarounds.collect());
@@ -134,14 +164,19 @@ fn list(source: &Source, reading: &analyser::Options) -> Result<Vec<Listed>, Err
 /// cuobjdump, with a folder for the pieces of input that it is handed.
 struct Oracle {
     cuobjdump: Cuobjdump,
+    compilers: Option<Compilers>,
     scratch: ScratchDir,
 }
 
 impl Oracle {
-    fn new(cuobjdump: &Cuobjdump) -> io::Result<Self> {
+    fn new(cuobjdump: &Cuobjdump, compilers: Option<Compilers>) -> io::Result<Self> {
         let scratch = ScratchDir::new()?;
         let cuobjdump = cuobjdump.clone().with_scratch_in(scratch.path());
-        Ok(Self { cuobjdump, scratch })
+        Ok(Self {
+            cuobjdump,
+            compilers,
+            scratch,
+        })
     }
 
     /// Every dump, but the slow `-elf` only if asked.

@@ -1,4 +1,4 @@
-//! Which of cuobjdump's entries each object stands for, and which cubins are in the sample.
+//! Which of cuobjdump's entries each object stands for, and which objects are in the sample.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -37,8 +37,8 @@ fn key(at: &Location) -> Key<'_> {
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(listed: &'a [Listed], walks: &'a [Walk], options: &Options) -> Self {
-        let (sampled, sample) = sample::choose(listed, options);
+    pub fn new(listed: &'a [Listed], walks: &'a [Walk], options: &Options, compiles: bool) -> Self {
+        let (sampled, sample) = sample::choose(listed, options, compiles);
         let mut plan = Self {
             roles: HashMap::new(),
             sampled: sampled.into_iter().map(key).collect(),

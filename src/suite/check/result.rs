@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::iter::Sum;
 
+use fatconf_producers::Tool;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -24,6 +25,8 @@ pub struct Checked {
     pub differences: Vec<Difference>,
     /// The cubins whose parameters and launch bounds were asked for.
     pub sample: Sample,
+    /// The compilers that were asked.
+    pub compilers: Vec<Compiler>,
     /// Files that cuobjdump did not walk as they are.
     pub workarounds: Vec<Workaround>,
     /// Objects that no walk came to, and that were compared one by one.
@@ -90,13 +93,30 @@ pub struct Difference {
     pub members: Vec<String>,
     /// The kernel, if the fact is about one.
     pub kernel: Option<String>,
+    /// The compiler whose cubin the fact is from, with its version. `None` for the input itself.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub compiler: Option<String>,
     /// What cuobjdump says. `None` if it lacks the item.
     pub oracle: Option<Value>,
     /// What the analyser says. `None` if it lacks the item.
     pub analyser: Option<Value>,
 }
 
-/// The cubins that got the slow `-elf` dump.
+/// One release of a compiler, and the PTX or Tile IR modules that it answered for.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Compiler {
+    /// The tool.
+    pub tool: Tool,
+    /// Its version.
+    pub version: String,
+    /// The modules that it compiled.
+    pub compiled: u64,
+    /// Those that no release accepts. Its words are among the reasons.
+    pub refused: u64,
+}
+
+/// The cubins that got the slow `-elf` dump, and the modules that were compiled.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Sample {
@@ -106,6 +126,10 @@ pub struct Sample {
     pub cubins: usize,
     /// How many were chosen.
     pub chosen: usize,
+    /// How many PTX and Tile IR modules the input has.
+    pub modules: usize,
+    /// How many of those were chosen.
+    pub modules_chosen: usize,
 }
 
 /// What was done about code that cuobjdump does not walk where it lies.

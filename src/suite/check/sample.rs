@@ -1,46 +1,91 @@
-//! Which cubins get the slow `-elf` dump.
+//! Which cubins get the slow `-elf` dump, and which modules are compiled.
 
 use std::collections::BTreeMap;
 
 use super::{Options, Sample, Sampling};
 use crate::analyser::Listed;
 use crate::report::{Entry, Kind, Location};
-use crate::suite::limits::{QUICK_SAMPLE_BYTES, QUICK_SAMPLE_CUBINS};
+use crate::suite::compiler::Language;
+use crate::suite::limits::{
+    QUICK_SAMPLE_BYTES, QUICK_SAMPLE_CUBINS, QUICK_SAMPLE_MODULE_BYTES, QUICK_SAMPLE_MODULES,
+};
 
-pub fn choose<'a>(listed: &'a [Listed], options: &Options) -> (Vec<&'a Location>, Sample) {
-    let cubins = in_turns(listed, options.seed);
-    let total = cubins.len();
-    let chosen: Vec<_> = match options.sampling {
-        Sampling::Quick => within_budget(cubins).take(QUICK_SAMPLE_CUBINS).collect(),
-        Sampling::Count(count) => cubins.into_iter().take(count).collect(),
-        Sampling::All => cubins,
+pub fn choose<'a>(
+    listed: &'a [Listed],
+    options: &Options,
+    compiles: bool,
+) -> (Vec<&'a Location>, Sample) {
+    let cubins = in_turns(listed, options.seed, |kind| kind == Kind::Cubin);
+    let modules = in_turns(listed, options.seed, is_compiled);
+    let (all_cubins, all_modules) = (cubins.len(), modules.len());
+    let (cubins, mut modules) = match options.sampling {
+        Sampling::Quick => (quick_cubins(cubins), quick_modules(modules)),
+        Sampling::Count(count) => {
+            let first = |all: Vec<_>| all.into_iter().take(count).collect();
+            (first(cubins), first(modules))
+        }
+        Sampling::All => (cubins, modules),
     };
+    modules.retain(|_| compiles);
     let sample = Sample {
         seed: options.seed,
-        cubins: total,
-        chosen: chosen.len(),
+        cubins: all_cubins,
+        chosen: cubins.len(),
+        modules: all_modules,
+        modules_chosen: modules.len(),
     };
-    (chosen.into_iter().map(|it| &it.location).collect(), sample)
+    (
+        cubins
+            .into_iter()
+            .chain(modules)
+            .map(|it| &it.location)
+            .collect(),
+        sample,
+    )
+}
+
+/// LTO-IR is not: the analyser has nothing to set against its facts.
+pub fn is_compiled(kind: Kind) -> bool {
+    Language::of(kind).is_some_and(|language| language != Language::LtoIr)
 }
 
 /// The first cubin whatever its size, and each later one that still fits.
-fn within_budget(cubins: Vec<&Entry>) -> impl Iterator<Item = &Entry> {
-    let mut left = None;
-    cubins.into_iter().filter(move |cubin| {
-        let bytes = cubin.unpacked_bytes.unwrap_or(cubin.stored_bytes);
-        let fits = left.is_none_or(|left| bytes <= left);
-        if fits {
-            left = Some(left.unwrap_or(QUICK_SAMPLE_BYTES).saturating_sub(bytes));
-        }
-        fits
+fn quick_cubins(cubins: Vec<&Entry>) -> Vec<&Entry> {
+    let Some((&first, later)) = cubins.split_first() else {
+        return cubins;
+    };
+    let later = within(QUICK_SAMPLE_BYTES.saturating_sub(bytes(first)), later);
+    [first]
+        .into_iter()
+        .chain(later)
+        .take(QUICK_SAMPLE_CUBINS)
+        .collect()
+}
+
+/// The modules that fit, or else the smallest. A large one takes a minute.
+fn quick_modules(modules: Vec<&Entry>) -> Vec<&Entry> {
+    let smallest = modules.iter().map(|it| bytes(it)).min().unwrap_or(0);
+    let fitting = within(QUICK_SAMPLE_MODULE_BYTES.max(smallest), &modules);
+    fitting.take(QUICK_SAMPLE_MODULES).collect()
+}
+
+fn within<'a>(mut budget: u64, entries: &[&'a Entry]) -> impl Iterator<Item = &'a Entry> {
+    entries.iter().copied().filter(move |entry| {
+        let left = budget.checked_sub(bytes(entry));
+        budget = left.unwrap_or(budget);
+        left.is_some()
     })
 }
 
-/// The cubins, shuffled and then taken in turn from each target, declared and hidden apart: formats
+fn bytes(entry: &Entry) -> u64 {
+    entry.unpacked_bytes.unwrap_or(entry.stored_bytes)
+}
+
+/// The entries of some kinds, shuffled and then taken in turn from each target, declared and hidden apart: formats
 /// change with the target, and hidden code has records that declared code lacks.
-fn in_turns(listed: &[Listed], seed: u64) -> Vec<&Entry> {
+fn in_turns(listed: &[Listed], seed: u64, takes: fn(Kind) -> bool) -> Vec<&Entry> {
     let mut strata = BTreeMap::<_, Vec<_>>::new();
-    for Listed { entry, .. } in listed.iter().filter(|it| it.entry.kind == Kind::Cubin) {
+    for Listed { entry, .. } in listed.iter().filter(|it| takes(it.entry.kind)) {
         let stratum = strata.entry((entry.location.declared, entry.target));
         stratum.or_default().push(entry);
     }
@@ -96,7 +141,7 @@ mod tests {
         };
         let cubins = cubins(bytes);
         let mut offsets: Vec<_> =
-            (choose(&cubins, &options).0.iter().map(|it| it.offset)).collect();
+            (choose(&cubins, &options, true).0.iter().map(|it| it.offset)).collect();
         offsets.sort_unstable();
         offsets
     }
@@ -107,6 +152,23 @@ mod tests {
             let offsets = offsets(Sampling::Count(3), seed, 1);
             assert!(matches!(offsets[..], [0..90, 90..99, 99]), "{offsets:?}");
         }
+    }
+
+    #[test]
+    fn the_quick_sample_of_modules_is_those_that_fit_or_else_the_smallest() {
+        let chosen = |mebibytes: &[u64]| {
+            let mut modules = cubins(0);
+            modules.truncate(mebibytes.len());
+            for (module, size) in modules.iter_mut().zip(mebibytes) {
+                (module.entry.kind, module.entry.unpacked_bytes) = (Kind::Ptx, Some(size << 20));
+            }
+            let (chosen, _) = choose(&modules, &Options::default(), true);
+            let mut offsets: Vec<_> = chosen.iter().map(|it| it.offset).collect();
+            offsets.sort_unstable();
+            offsets
+        };
+        assert_eq!(chosen(&[30, 1, 2]), [1, 2]);
+        assert_eq!(chosen(&[30, 9, 20]), [1]);
     }
 
     #[test]

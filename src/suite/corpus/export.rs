@@ -32,7 +32,7 @@ impl Corpus {
         }
         let mut entries = Vec::new();
         for fixture in self.fixtures().filter(|fixture| fixture.is_stored()) {
-            let expected = Truth::new(fixture, Some(&self.stored(fixture)?.facts)).to_json();
+            let expected = Truth::of_stored(fixture, &self.stored(fixture)?).to_json();
             update.write(&target, expected_file(fixture), pretty(&expected))?;
             entries.push(self.manifest_entry(fixture)?);
         }
@@ -74,6 +74,7 @@ impl Corpus {
             "case": fixture.case,
             "expected": expected_file(fixture),
             "recording": recording_file(fixture),
+            "compiler_recording": self.compiled_file(fixture),
         }))
     }
 }

@@ -37,6 +37,10 @@ pub struct Locked {
     /// The digest of cuobjdump's recording, if the fixture is stored.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub recording: Option<String>,
+    /// The digest of the compilers' recording, if it has one. A fixture without PTX, Tile IR or
+    /// LTO-IR has none, and nor has one that an earlier release built.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub compiled: Option<String>,
     /// The words of the producer that refused.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub refusal: Option<String>,

@@ -4,6 +4,7 @@
 //! cases/CASE.yaml        written by hand
 //! fixtures/ID.EXT        built by the producers
 //! recordings/ID.txt      printed by cuobjdump
+//! recordings/ID.compiled the same about what compilers make of its PTX, Tile IR and LTO-IR
 //! lock.json              the digests that tie them together
 //! ```
 
@@ -29,6 +30,7 @@ pub use regen::{Regenerated, Regeneration};
 pub use update::{Change, ChangeKind};
 
 use super::case::{Case, Class, ExpansionBudget, Fixture, Home, Making, id_part, is_case_file};
+use super::compiler::Compilations;
 pub use super::store::PackedFiles;
 use super::store::Store;
 use super::yaml::Document;
@@ -62,6 +64,9 @@ pub struct Stored {
     pub recording: String,
     /// The facts in the recording.
     pub facts: Facts,
+    /// What compilers, and cuobjdump after them, printed about its payloads.
+    pub compiler_recording: Option<String>,
+    pub(crate) compiled: Compilations,
 }
 
 impl Corpus {
@@ -192,11 +197,35 @@ impl Corpus {
             self.stale(fixture, &format!("its recording cannot be read: {cause}"))
         };
         let parsed = Recording::from_text(&recording).map_err(|e| unreadable(&e))?;
+        let compiler_recording = self.compiler_recording(fixture)?;
+        let compiled = compiler_recording.as_deref().map(Compilations::from_text);
+        let compiled = compiled.transpose().map_err(|cause| {
+            self.stale(
+                fixture,
+                &format!("its compilers' recording cannot be read: {cause}"),
+            )
+        })?;
         Ok(Stored {
+            compiled: compiled.unwrap_or_default(),
+            compiler_recording,
             facts: parsed.facts().map_err(|e| unreadable(&e))?,
             bytes,
             recording,
         })
+    }
+
+    fn compiler_recording(&self, fixture: &Fixture) -> Result<Option<String>, Error> {
+        let Some(file) = self.compiled_file(fixture) else {
+            return Ok(None);
+        };
+        let text = self.checked_file(fixture, &file, &self.locked(fixture)?.compiled)?;
+        Ok(Some(String::from_utf8_lossy(&text).into_owned()))
+    }
+
+    /// The file of the compilers' recording, if the lock says that there is one.
+    fn compiled_file(&self, fixture: &Fixture) -> Option<String> {
+        let locked = self.lock.fixtures.get(&fixture.id)?;
+        locked.compiled.as_ref().map(|_| compiled_file(fixture))
     }
 
     /// A stored fixture's bytes alone, checked against the lock.
@@ -266,7 +295,10 @@ impl Corpus {
         let stored = self.fixtures().filter(|fixture| fixture.is_stored());
         (cases.cloned().chain([lock::FILE.to_owned()]))
             .chain(self.fixtures().filter_map(attached_file))
-            .chain(stored.flat_map(|fixture| [fixture_file(fixture), recording_file(fixture)]))
+            .chain(stored.flat_map(|fixture| {
+                let always = [fixture_file(fixture), recording_file(fixture)];
+                always.into_iter().chain(self.compiled_file(fixture))
+            }))
             .collect()
     }
 }
@@ -325,6 +357,10 @@ fn fixture_file(fixture: &Fixture) -> String {
 
 fn recording_file(fixture: &Fixture) -> String {
     format!("{RECORDINGS}{}.txt", fixture.id)
+}
+
+fn compiled_file(fixture: &Fixture) -> String {
+    format!("{RECORDINGS}{}.compiled", fixture.id)
 }
 
 fn attached_file(fixture: &Fixture) -> Option<String> {

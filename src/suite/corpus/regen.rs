@@ -1,5 +1,6 @@
 //! Builds fixtures and recordings again from their cases.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -11,12 +12,13 @@ use serde::Serialize;
 use super::lock::{self, Lock, Unusable};
 use super::update::{Claim, Update};
 use super::{
-    Change, Corpus, Locked, RECORDINGS, Store, fixture_file, generated_id, id_matches,
-    recording_file,
+    Change, Corpus, Locked, RECORDINGS, Store, compiled_file, fixture_file, generated_id,
+    id_matches, recording_file,
 };
 use crate::suite::case::{Expected, Fixture, Made, budget_for};
+use crate::suite::compiler::Compilers;
 use crate::suite::controls::lasting_facts;
-use crate::suite::recorder::{Recorded, Recorder};
+use crate::suite::recorder::{self, Recorded, Recorder};
 use crate::suite::{Error, sha256};
 
 /// How to regenerate a corpus.
@@ -33,6 +35,9 @@ pub struct Regeneration<'a> {
     pub check: bool,
     /// Also build the on-demand fixtures whose entries in the lock are up to date.
     pub on_demand: bool,
+    /// Also ask the compilers about up-to-date fixtures that have no recording from them, as those
+    /// of an earlier release do not.
+    pub compilers: bool,
     /// Gets lines that say how far the work is.
     pub progress: &'a (dyn Fn(&str) + Sync),
 }
@@ -89,6 +94,7 @@ impl<'a> Regeneration<'a> {
             filter: "",
             check: false,
             on_demand: false,
+            compilers: false,
             progress: &|_| {},
         }
     }
@@ -132,18 +138,25 @@ impl<'a> Regeneration<'a> {
             .partition(|f| !f.on_demand || self.on_demand || corpus.locked(f).is_err());
         let mut update = Update::default();
         let mut lock = corpus.lock.clone();
+        let mut orphans: BTreeSet<_> = corpus
+            .orphan_files()
+            .into_iter()
+            .map(str::to_owned)
+            .collect();
         for rebuilt in self.build_all(corpus, &due)? {
+            let old = corpus.compiled_file(rebuilt.fixture);
+            orphans.extend(old.filter(|file| corpus.files.contains(file)));
             lock.fixtures
                 .insert(rebuilt.fixture.id.clone(), rebuilt.locked);
             for (file, bytes) in rebuilt.files {
+                orphans.remove(&file);
                 update.write(&corpus.store, file, bytes)?;
             }
         }
         for id in corpus.orphan_entries().into_iter().filter(|id| selects(id)) {
             lock.fixtures.remove(id);
         }
-        let orphans = corpus.orphan_files().into_iter();
-        orphans
+        (orphans.iter())
             .filter(|file| generated_id(file).is_some_and(selects))
             .for_each(|file| update.remove(file));
         update.write(&corpus.store, lock::FILE.to_owned(), lock.to_text().into())?;
@@ -169,11 +182,12 @@ impl<'a> Regeneration<'a> {
         let budget = budget_for(due.iter().copied(), self.trust)?;
         let recorder = Recorder::new(self.toolbox, due.iter().copied())?;
         let confirmed = recorder.confirmed(self.toolbox)?;
+        let compilers = Compilers::new(self.toolbox, self.trust);
         let done = AtomicUsize::new(0);
         let rebuilt = due.par_iter().with_max_len(1).map(|fixture| {
             // A recipe can be changed until the releases agree. An attached binary cannot.
             let recorder = fixture.recipe().map_or(&recorder, |_| &confirmed);
-            let rebuilt = self.rebuild(corpus, &budget, fixture, recorder);
+            let rebuilt = self.rebuild(corpus, &budget, fixture, recorder, &compilers);
             let done = done.fetch_add(1, Ordering::Relaxed) + 1;
             if done.is_multiple_of(REPORT_EVERY) {
                 (self.progress)(&format!("built {done} of {}", due.len()));
@@ -189,6 +203,7 @@ impl<'a> Regeneration<'a> {
         budget: &Budget,
         fixture: &'f Fixture,
         recorder: &Recorder,
+        compilers: &Compilers,
     ) -> Result<Rebuilt<'f>, Error> {
         let mut locked = Locked::inputs_of(fixture, self.toolbox.pins());
         let mut files = Vec::new();
@@ -207,6 +222,17 @@ impl<'a> Regeneration<'a> {
                 let (bytes, recorded) = record(corpus, fixture, fresh, recorder)?;
                 locked.describe(&bytes);
                 locked.recording = Some(sha256(recorded.text.as_bytes()));
+                let goes_without = corpus
+                    .locked(fixture)
+                    .is_ok_and(|old| old.compiled.is_none());
+                if self.compilers || !goes_without {
+                    let compiled = compilers.record(&fixture.file_name(), &bytes);
+                    let compiled = compiled.map_err(|cause| Error::fixture(&fixture.id, cause))?;
+                    (locked.tools).extend(recorder::wheels(self.toolbox.pins(), compiled.tools()));
+                    let text = compiled.to_text();
+                    locked.compiled = text.as_ref().map(|text| sha256(text.as_bytes()));
+                    files.extend(text.map(|text| (compiled_file(fixture), text.into())));
+                }
                 files.push((fixture_file(fixture), bytes));
                 files.push((recording_file(fixture), recorded.text.into()));
             }

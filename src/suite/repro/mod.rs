@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 
 use fatconf_oracles::Facts;
 use fatconf_producers::{Budget, Built, Toolbox, Trust};
+use indexmap::IndexSet;
 use rayon::prelude::*;
 use serde::Serialize;
 use serde_json::json;
@@ -16,10 +17,12 @@ pub use dispute::Record;
 pub use rows::Row;
 
 use super::case::{Case, Class, Expected, Fixture, Made, budget_for};
+use super::compiler::{Compilations, Compilers};
 use super::corpus::Corpus;
 use super::judge::{self, Failure};
 use super::recorder::{self, Recorder};
 use super::subject::{Grade, Reference, Score, Subject, Support};
+use super::truth::Truth;
 use super::{Error, analyse, controls, sha256};
 
 /// The version of a reproduction's JSON. Fields are added without changing it.
@@ -88,6 +91,8 @@ pub struct Reproduced {
     pub records: Vec<Record>,
     #[serde(skip)]
     kept: keep::Kept,
+    #[serde(skip)]
+    compiled: Compilations,
 }
 
 impl<'a> Repro<'a> {
@@ -109,15 +114,17 @@ impl<'a> Repro<'a> {
             .try_for_each(|fixture| fixture.check_trust(self.trust))?;
         let budget = budget_for(fixtures, self.trust)?;
         let recorder = Recorder::new(self.toolbox, fixtures)?;
+        let compilers = Compilers::new(self.toolbox, self.trust);
         let each = fixtures
             .par_iter()
-            .map(|fixture| self.one(&budget, fixture, &recorder));
+            .map(|fixture| self.one(&budget, fixture, &recorder, &compilers));
         let reproduced = each.collect::<Result<Vec<_>, _>>()?;
         let controls = self.controls(case, &reproduced);
         let tools = fixtures
             .iter()
             .flat_map(Fixture::tools)
-            .chain([recorder::TOOL]);
+            .chain([recorder::TOOL])
+            .chain(reproduced.iter().flat_map(|it| it.compiled.tools()));
         Ok(Reproduction {
             schema: SCHEMA_VERSION,
             case: case.id.clone(),
@@ -146,6 +153,7 @@ impl<'a> Repro<'a> {
         budget: &Budget,
         fixture: &Fixture,
         recorder: &Recorder,
+        compilers: &Compilers,
     ) -> Result<Reproduced, Error> {
         let (made, built) = fixture.build_keeping(self.toolbox, budget)?;
         let mut reproduced = Reproduced::blank(fixture, &made, built);
@@ -169,6 +177,7 @@ impl<'a> Repro<'a> {
             }
             (Made::Bytes(bytes), _) => {
                 let facts = recorder.record(&fixture.id, bytes)?.facts;
+                reproduced.compile(compilers, fixture, bytes);
                 self.compare(fixture, bytes, &facts, &mut reproduced)?;
             }
         }
@@ -186,7 +195,11 @@ impl<'a> Repro<'a> {
         into: &mut Reproduced,
     ) -> Result<(), Error> {
         let reply = self.subject.ask(bytes, &fixture.file_name())?;
-        let reference = Reference::new(fixture, Some(facts));
+        let reference = Reference(Truth::with_compilers(
+            fixture,
+            Some(facts),
+            into.compiled.clone(),
+        ));
         let graded = reference.grade(&reply, &self.support);
         let score = graded.score;
         let mut table = rows::Table::new(&reference, &reply, &self.support);
@@ -236,7 +249,24 @@ impl Reproduced {
             rows: Vec::new(),
             records: Vec::new(),
             kept,
+            compiled: Compilations::default(),
         }
+    }
+
+    /// A compiler that cannot be had takes its column away, and nothing else.
+    fn compile(&mut self, compilers: &Compilers, fixture: &Fixture, bytes: &[u8]) {
+        match compilers.record(&fixture.file_name(), bytes) {
+            Ok(compiled) => self.compiled = compiled,
+            Err(cause) => self
+                .notes
+                .push(format!("no compiler could be asked: {cause}")),
+        }
+        let refusals: IndexSet<_> = self
+            .compiled
+            .iter()
+            .filter_map(|it| it.why_silent())
+            .collect();
+        self.notes.extend(refusals);
     }
 
     fn note(&mut self, fixture: &Fixture, facts: &Facts, score: &Score, is_analyser: bool) {

@@ -1,13 +1,14 @@
-//! The facts of one fixture, as each of the three sources has them.
+//! The facts of one fixture, as each source has them.
 
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 use serde_json::Value;
 
 use crate::compare::{FactSource, Finding, Mismatch, Order, Place, Standing, walk};
-use crate::report::field::Role;
+use crate::report::field::{Field, Role};
 use crate::suite::case::Class;
 use crate::suite::subject::{Reference, Reply, Support};
+use crate::suite::truth::{Truth, compiler};
 
 /// One fact. A source that says nothing about it has no key in the JSON.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
@@ -23,6 +24,9 @@ pub struct Row {
     /// What cuobjdump says.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cuobjdump: Option<Value>,
+    /// What cuobjdump says of the cubin that a compiler made of the payload.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub compiler: Option<Value>,
     /// What the subject says.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub subject: Option<Value>,
@@ -58,6 +62,7 @@ impl Table {
                 table.enter(&mismatch).subject = is_given.then(|| mismatch.found.clone());
             }
         }
+        table.add_unread_kernels(truth, &scope.report);
         let oracles = of_case.sources[1..]
             .iter()
             .filter(|_| truth.class == Class::Valid);
@@ -70,11 +75,30 @@ impl Table {
         table
     }
 
+    /// Shows what a compiler finds in payloads whose kernels the subject does not list, as in LTO-IR.
+    fn add_unread_kernels(&mut self, truth: &Truth, report: &Value) {
+        let Some(compiled) = compiler::report(&truth.compiled, report) else {
+            return;
+        };
+        let known = compiled.to_json().unwrap_or_default();
+        for finding in walk(&compiled, &known, Order::Fixed) {
+            let object = finding.place.position_in(Field::Objects);
+            let is_unread = object.is_some_and(|at| report["objects"][at]["kernels"].is_null());
+            if is_unread
+                && finding.standing == Standing::Agrees
+                && finding.found != Some(&Value::Null)
+            {
+                self.enter(&finding.to_mismatch());
+            }
+        }
+    }
+
     /// The row of a place, with the expected value in its source's column.
     fn enter(&mut self, mismatch: &Mismatch) -> &mut Row {
         let row = (self.0.entry(mismatch.place)).or_insert_with(|| Row::at(mismatch.place));
         let column = match mismatch.source {
             Some(FactSource::Cuobjdump) => &mut row.cuobjdump,
+            Some(FactSource::Compiler) => &mut row.compiler,
             Some(FactSource::Case | FactSource::Analyser) | None => &mut row.declared,
         };
         column.get_or_insert_with(|| mismatch.expected.clone());
@@ -111,7 +135,12 @@ impl Row {
 
     /// A missing or extra item as one row for each of its values, since a whole map fits no cell.
     fn split(self) -> Vec<Self> {
-        let sides = [&self.declared, &self.cuobjdump, &self.subject];
+        let sides = [
+            &self.declared,
+            &self.cuobjdump,
+            &self.compiler,
+            &self.subject,
+        ];
         let maps = sides.into_iter().flatten().filter_map(Value::as_object);
         let known = maps.flatten().filter(|(_, value)| !value.is_null());
         let keys: IndexSet<_> = known
@@ -121,12 +150,13 @@ impl Row {
             return vec![self];
         }
         let rows = keys.into_iter().map(|field| {
-            let [declared, cuobjdump, subject] =
+            let [declared, cuobjdump, compiler, subject] =
                 sides.map(|side| side.as_ref()?.get(field.key()).cloned());
             Self {
                 differs: true,
                 declared,
                 cuobjdump,
+                compiler,
                 subject,
                 ..Self::at(self.place.at(field))
             }

@@ -16,6 +16,7 @@ use super::Error;
 use super::case::{Class, Fixture};
 use super::corpus::{Corpus, Filter};
 use super::subject::{FieldCounts, Grade, Graded, Level, Reference, Score, Subject, Support};
+use super::truth::Truth;
 
 /// The version of the results' JSON. Fields are added without changing it.
 pub const SCHEMA_VERSION: u32 = 1;
@@ -178,7 +179,7 @@ impl Run {
     fn one(&self, corpus: &Corpus, fixture: &Fixture) -> Result<(FixtureResult, Graded), Error> {
         let stored = corpus.stored(fixture)?;
         let graded = if self.support.takes(&stored.bytes) {
-            let reference = Reference::new(fixture, Some(&stored.facts));
+            let reference = Reference(Truth::of_stored(fixture, &stored));
             let reply = self.subject.ask(&stored.bytes, &fixture.file_name())?;
             reference.grade(&reply, &self.support)
         } else {

@@ -4,6 +4,7 @@
 //! gate, scores, `repro` and exports then take its facts.
 
 mod claims;
+pub(crate) mod compiler;
 pub(crate) mod cuobjdump;
 #[cfg(test)]
 mod tests;
@@ -12,6 +13,8 @@ use fatconf_oracles::Facts;
 use serde_json::{Value, json};
 
 use super::case::{Class, Fixture};
+use super::compiler::Compilations;
+use super::corpus::Stored;
 use crate::compare::{Expected, FactSource, Finding, Order, Reason, walk};
 use crate::report::field::Field;
 use crate::report::{Code, Report};
@@ -24,6 +27,7 @@ pub(crate) struct Truth {
     /// A subset of the report.
     pub declared: Value,
     facts: Option<Facts>,
+    pub compiled: Compilations,
     /// Fields in all of which an oracle may be wrong.
     distrusted: Vec<Field>,
     /// Lists of which an oracle has too few or too many items, and is right about the others.
@@ -34,6 +38,18 @@ pub(crate) struct Truth {
 
 impl Truth {
     pub fn new(fixture: &Fixture, facts: Option<&Facts>) -> Self {
+        Self::with_compilers(fixture, facts, Compilations::default())
+    }
+
+    pub fn of_stored(fixture: &Fixture, stored: &Stored) -> Self {
+        Self::with_compilers(fixture, Some(&stored.facts), stored.compiled.clone())
+    }
+
+    pub fn with_compilers(
+        fixture: &Fixture,
+        facts: Option<&Facts>,
+        compiled: Compilations,
+    ) -> Self {
         let declared = fixture.expect().cloned().unwrap_or_else(|| json!({}));
         let mut codes = fixture.codes();
         if Field::TargetConsistency.has(&declared, "conflict") {
@@ -46,6 +62,7 @@ impl Truth {
         let mut truth = Self {
             class: fixture.class,
             facts: facts.cloned(),
+            compiled,
             codes,
             ..Self::plain(FactSource::Case, declared)
         };
@@ -74,6 +91,7 @@ impl Truth {
             source,
             declared,
             facts: None,
+            compiled: Compilations::default(),
             distrusted: Vec::new(),
             miscounted: Vec::new(),
             codes: Vec::new(),
@@ -82,8 +100,10 @@ impl Truth {
 
     /// What each oracle expects of a report whose objects lie where those of `guide` do.
     pub fn oracles(&self, guide: &Value) -> Vec<Expected> {
-        let facts = self.facts.as_ref();
-        Vec::from_iter(facts.map(|facts| cuobjdump::report(facts, guide)))
+        let dumped = (self.facts.iter()).map(|facts| cuobjdump::report(facts, guide));
+        dumped
+            .chain(compiler::report(&self.compiled, guide))
+            .collect()
     }
 
     /// Whether the case says that an oracle is wrong about this.
@@ -153,6 +173,9 @@ impl Truth {
     fn trusted_oracles(&self, guide: &Value) -> impl Iterator<Item = Expected> {
         self.oracles(guide).into_iter().map(|oracle| {
             let mut oracle = oracle.without(|field| self.distrusted.contains(&field));
+            if oracle.source() == Some(FactSource::Compiler) && self.is_limited() {
+                oracle = compiler::if_given(Field::Report, oracle);
+            }
             // An oracle may give a small list as one fact. A reader's order in it is still free.
             oracle.edit(Field::Report, &mut |field, node| {
                 if let (Expected::Fact(source, value), true) = (&node, field.is_list()) {
