@@ -1,10 +1,9 @@
 //! Tells formats apart by content.
 
-use super::{cubin, fatbin, host, ptx};
+use super::{cubin, fatbin, host, ptx, tile_ir};
 use crate::report::{Format, Kind};
 
 pub const LTO_IR_MAGIC: [u8; 4] = [0xed, 0x43, 0x4e, 0x7f];
-pub const TILE_IR_MAGIC: &[u8] = b"\x7fTileIR\0";
 
 pub fn format(bytes: &[u8]) -> Option<Format> {
     gpu_format(bytes).or_else(|| host::format(bytes))
@@ -16,7 +15,7 @@ pub fn gpu_format(bytes: &[u8]) -> Option<Format> {
         _ if bytes.starts_with(&fatbin::MAGIC) => Format::Fatbin,
         _ if cubin::is_cubin(bytes) => Format::Cubin,
         _ if bytes.starts_with(&LTO_IR_MAGIC) => Format::LtoIr,
-        _ if bytes.starts_with(TILE_IR_MAGIC) => Format::TileIr,
+        _ if bytes.starts_with(tile_ir::MAGIC) => Format::TileIr,
         _ if ptx::is_ptx(bytes) => Format::Ptx,
         _ => return None,
     })

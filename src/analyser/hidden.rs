@@ -9,11 +9,11 @@ use aho_corasick::{AhoCorasick, Input, MatchKind};
 
 use super::bytes::Fields;
 use super::decompress::{BZIP2_MAGIC, Codec, GZIP_MAGIC, XZ_MAGIC};
-use super::detect::{LTO_IR_MAGIC, TILE_IR_MAGIC};
+use super::detect::LTO_IR_MAGIC;
 use super::limits::max_misread_bytes;
 use super::unpack::ZSTD_MAGIC;
 use super::walk::{Flow, Place, Walker};
-use super::{cubin, fatbin, host, ptx};
+use super::{cubin, fatbin, host, ptx, tile_ir};
 use crate::report::{Code, Kind};
 
 /// What came of a magic number.
@@ -47,7 +47,7 @@ const MAGICS: [(Magic, &[u8]); 12] = [
     (Magic::Elf, &cubin::ELF_MAGIC),
     (Magic::Ptx, ptx::VERSION_DIRECTIVE),
     (Magic::LtoIr, &LTO_IR_MAGIC),
-    (Magic::TileIr, TILE_IR_MAGIC),
+    (Magic::TileIr, tile_ir::MAGIC),
     (Magic::Bitcode, host::BITCODE_MAGIC),
     (Magic::Offload, host::OFFLOAD_MAGIC),
     (Magic::Frame, &ZSTD_MAGIC),
@@ -118,9 +118,10 @@ fn confirm(
         },
         Magic::Ptx => (Kind::Ptx, ptx::embedded_range(bytes, free.start, at)),
         Magic::LtoIr if is_lto_ir(&bytes[at..]) => return opaque(walker, place, Kind::LtoIr, at),
-        Magic::TileIr if is_tile_ir(&bytes[at..]) => {
-            return opaque(walker, place, Kind::TileIr, at);
-        }
+        Magic::TileIr => (
+            Kind::TileIr,
+            tile_ir::embedded_length(&bytes[at..]).map(|length| at..at + length),
+        ),
         Magic::Bitcode => return host::guess_bitcode(walker, place, rest),
         Magic::Offload => return host::guess_offload(walker, place, rest),
         Magic::Frame => return host::guess_frame(walker, place, rest),
@@ -129,7 +130,7 @@ fn confirm(
             return host::guess_stream(walker, place, codec, rest, name);
         }
         Magic::ZipMember => return host::guess_zip_member(walker, place, rest),
-        Magic::Container | Magic::LtoIr | Magic::TileIr | Magic::Stream(_) => {
+        Magic::Container | Magic::LtoIr | Magic::Stream(_) => {
             return Flow::Continue(Guess::WRONG);
         }
     };
@@ -165,10 +166,4 @@ fn is_lto_ir(bytes: &[u8]) -> bool {
         let offsets = [HEADER_BYTES.into(), header.u32(16), header.u32(20), 1 << 24];
         header.u8(4) < 8 && header.u16(12) == HEADER_BYTES && offsets.is_sorted()
     })
-}
-
-/// A CUDA release, a tag, and the id of the first section.
-fn is_tile_ir(bytes: &[u8]) -> bool {
-    let header = bytes.get(TILE_IR_MAGIC.len()..).unwrap_or_default();
-    matches!(*header, [13..32, 0..32, _, _, id, ..] if (1..16).contains(&(id & 0x7f)))
 }

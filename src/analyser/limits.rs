@@ -59,6 +59,9 @@ pub const MAX_ITEMS: usize = 1_000_000;
 /// Syntax errors in one PTX module before the rest is given up.
 pub const MAX_PTX_ERRORS: usize = 100;
 
+/// Tile IR's attributes inside one another. A kernel's hints are 3 deep.
+pub const MAX_ATTRIBUTE_DEPTH: usize = 32;
+
 /// A demangled name, which can grow exponentially. A longer one stays mangled, with no limitation.
 pub const MAX_DEMANGLED_BYTES: usize = 64 * 1024;
 

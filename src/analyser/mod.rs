@@ -23,6 +23,7 @@ mod pipeline;
 mod ptx;
 mod source;
 mod stored;
+mod tile_ir;
 mod unpack;
 mod view;
 mod walk;

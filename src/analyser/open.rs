@@ -82,6 +82,7 @@ fn count_items(object: &Object) -> usize {
     let with_parameters = kernels.map(|kernel| 1 + kernel.parameters.as_ref().map_or(0, Vec::len));
     with_parameters.sum::<usize>()
         + object.functions.as_ref().map_or(0, Vec::len)
+        + object.undefined.as_ref().map_or(0, Vec::len)
         + (object.cubin.as_ref()).map_or(0, |cubin| cubin.unknown_records.len())
 }
 
@@ -151,8 +152,10 @@ fn read_object<'a>(
         sha256: bytes.filter(|_| options.digests).map(sha256),
         cubin: payload.cubin,
         ptx: payload.ptx,
+        tile_ir: payload.tile_ir,
         kernels: payload.kernels,
         functions: payload.functions,
+        undefined: payload.undefined,
     };
     (object, bytes)
 }

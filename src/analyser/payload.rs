@@ -2,8 +2,8 @@
 
 use super::bytes::first_nonzero;
 use super::faults::Faults;
-use super::{cubin, ptx};
-use crate::report::{Code, Cubin, Function, Kernel, Kind, Ptx, Target};
+use super::{cubin, ptx, tile_ir};
+use crate::report::{Code, Cubin, Function, Kernel, Kind, Ptx, Target, TileIr};
 
 /// What a payload says about itself.
 #[derive(Default)]
@@ -13,8 +13,10 @@ pub struct Payload {
     pub target: Option<Target>,
     pub cubin: Option<Cubin>,
     pub ptx: Option<Ptx>,
+    pub tile_ir: Option<TileIr>,
     pub kernels: Option<Vec<Kernel>>,
     pub functions: Option<Vec<Function>>,
+    pub undefined: Option<Vec<String>>,
 }
 
 impl Payload {
@@ -31,7 +33,8 @@ pub fn read(kind: Kind, bytes: &[u8], digests: bool, faults: &mut Faults) -> Pay
     let payload = match kind {
         Kind::Cubin => cubin::read(bytes, digests, faults),
         Kind::Ptx | Kind::RelocatablePtx => ptx::read(bytes, digests, faults),
-        Kind::LtoIr | Kind::TileIr => {
+        Kind::TileIr => tile_ir::read(bytes, digests, faults),
+        Kind::LtoIr => {
             faults.add(
                 Code::OpaquePayload,
                 0,

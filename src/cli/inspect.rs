@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use fatconf::analyser::{Options, Source, demangle};
-use fatconf::report::{Compression, Coverage, Kernel, Object, Parameter, Search};
+use fatconf::report::{Compression, Coverage, Kernel, Object, Search};
 use fatconf::text::printable;
 
 use super::Answer;
@@ -16,6 +16,7 @@ use super::reading::Reading;
 /// Above this many objects and kernels together, the default view is the summary.
 const MAX_DETAILED_ROWS: u64 = 120;
 const MAX_PARAMETERS_SHOWN: usize = 6;
+const MAX_UNDEFINED_SHOWN: usize = 4;
 
 /// Report the objects, kernels and parameters in a file, and what could not be read
 #[derive(clap::Args)]
@@ -212,13 +213,24 @@ fn facts(object: &Object) -> Vec<String> {
             .as_ref()
             .and_then(|ptx| ptx.version)
             .map(|version| format!("PTX ISA {version}")),
+        (object.tile_ir.as_ref()).map(|tile_ir| format!("bytecode {}", tile_ir.version)),
         cubin.map(|cubin| format!("ABI {}", cubin.abi)),
         cubin
             .and_then(|cubin| cubin.toolkit)
             .map(|version| format!("CUDA {version}")),
         functions.map(|count| counted(count as u64, "device function")),
+        object.undefined.as_deref().and_then(needs),
     ];
     facts.into_iter().flatten().collect()
+}
+
+fn needs(undefined: &[String]) -> Option<String> {
+    let shown = undefined[..undefined.len().min(MAX_UNDEFINED_SHOWN)].join(" ");
+    match undefined.len().saturating_sub(MAX_UNDEFINED_SHOWN) {
+        _ if undefined.is_empty() => None,
+        0 => Some(format!("needs {shown}")),
+        more => Some(format!("needs {shown} and {more} more")),
+    }
 }
 
 fn kernel_row(kernel: &Kernel, mangled: bool) -> [String; 8] {
@@ -234,25 +246,29 @@ fn kernel_row(kernel: &Kernel, mangled: bool) -> [String; 8] {
         or_dash(kernel.stack_bytes),
         or_dash(kernel.parameter_count),
         or_dash(kernel.parameter_bytes),
-        layout(kernel.parameters.as_deref().unwrap_or_default()),
+        layout(kernel),
         demangled.unwrap_or_else(|| kernel.name.clone()),
     ]
 }
 
 /// Such as `v1: 0+8 8+4`.
-fn layout(parameters: &[Parameter]) -> String {
+fn layout(kernel: &Kernel) -> String {
+    let parameters = kernel.parameters.as_deref().unwrap_or_default();
     let Some(first) = parameters.first() else {
         return "-".to_owned();
     };
     let mut text = format!("{}:", first.record);
     for parameter in parameters.iter().take(MAX_PARAMETERS_SHOWN) {
-        text += &match parameter.space.filter(|space| space.is_reference()) {
+        text += &match parameter.space.filter(|_| parameter.size == Some(0)) {
             Some(space) => format!(" {space}"),
             None => format!(" {}+{}", or_dash(parameter.offset), or_dash(parameter.size)),
         };
     }
     if parameters.len() > MAX_PARAMETERS_SHOWN {
         text += " ...";
+    }
+    if kernel.has_hidden_parameters == Some(true) {
+        text += " and hidden";
     }
     text
 }

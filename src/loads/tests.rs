@@ -47,6 +47,8 @@ fn entry(words: &str) -> Object {
             ..Kernel::default()
         }]),
         functions: Some(Vec::new()),
+        tile_ir: None,
+        undefined: None,
     }
 }
 

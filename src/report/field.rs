@@ -113,7 +113,13 @@ table! {
     PtxMinor            "objects.ptx.version.minor"                    Value,            Unknown Payloads     _          Fact  Same;
     AddressSize         "objects.ptx.address_size"                     Value,            Nothing Payloads     _          Fact  Same;
     TargetOptions       "objects.ptx.target_options"                   Value,            Unknown Targets      _          Fact  Same;
+    TileIr              "objects.tile_ir"                              Map,              Unknown Payloads     _          Fact  Varies;
+    TileIrVersion       "objects.tile_ir.version"                      Map,              Unknown Payloads     _          Fact  Varies;
+    TileIrMajor         "objects.tile_ir.version.major"                Value,            Unknown Payloads     _          Fact  Varies;
+    TileIrMinor         "objects.tile_ir.version.minor"                Value,            Unknown Payloads     _          Fact  Varies;
+    TileIrProducer      "objects.tile_ir.producer"                     Value,            Nothing Payloads     _          Fact  Varies;
 
+    Undefined           "objects.undefined"                            Value,            Unknown Kernels      _          Fact  Varies;
     Functions           "objects.functions"                            By(FunctionName), Unknown Kernels      _          Fact  Same;
     FunctionName        "objects.functions.name"                       Value,            Unknown Kernels      _          Fact  Same;
     FunctionDemangled   "objects.functions.demangled"                  Value,            Unknown Kernels      _          Own   Same;
@@ -125,6 +131,7 @@ table! {
     CodeSha256          "objects.kernels.code_sha256"                  Value,            Unknown Payloads     _          Own   Varies;
     ParameterBytes      "objects.kernels.parameter_bytes"              Value,            Unknown Parameters   Parameters Fact  Same;
     ParameterCount      "objects.kernels.parameter_count"              Value,            Unknown Parameters   _          Fact  Same;
+    HasHidden           "objects.kernels.has_hidden_parameters"        Value,            Unknown Parameters   _          Fact  Varies;
     Parameters          "objects.kernels.parameters"                   By(Ordinal),      Unknown Parameters   Parameters Fact  Same;
     Ordinal             "objects.kernels.parameters.ordinal"           Value,            Unknown Parameters   Parameters Fact  Same;
     Offset              "objects.kernels.parameters.offset"            Value,            Unknown Parameters   Parameters Fact  Same;

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::named_enum;
 
-/// An entry point. Resources are null for PTX, which does not determine them.
+/// An entry point. Resources are null for PTX and Tile IR, which do not determine them.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
 pub struct Kernel {
@@ -16,12 +16,16 @@ pub struct Kernel {
     pub demangled: Option<String>,
     /// Who can see the symbol.
     pub linkage: Option<Linkage>,
-    /// The end of the last parameter, with no tail padding.
+    /// The end of the last parameter, hidden or not, with no tail padding.
     pub parameter_bytes: Option<u64>,
     /// The number of parameters. Null if some may not have been read.
     pub parameter_count: Option<u32>,
-    /// The parameters that were read, by ordinal. Null if none could be and there may be some.
+    /// The parameters that a launch passes, by ordinal, as far as they were read. Null if none
+    /// could be and there may be some.
     pub parameters: Option<Vec<Parameter>>,
+    /// Whether it also has `.hidden` parameters, which take bytes and have no ordinal. Null for
+    /// Tile IR, whose compiler adds them, and where a cubin does not show it.
+    pub has_hidden_parameters: Option<bool>,
     /// Registers per thread.
     pub registers: Option<u32>,
     /// Static shared memory, with the 1,024 bytes that sm_90 and later reserve.
@@ -44,8 +48,8 @@ pub struct Kernel {
     pub max_registers: Option<u32>,
     /// Cluster directives, if there are any.
     pub cluster: Option<Cluster>,
-    /// SHA-256 of the machine code, or of the body's text in PTX. Present only when digests were
-    /// asked for.
+    /// SHA-256 of the machine code, of the body's text in PTX, or of the body with the module's
+    /// types, constants and globals in Tile IR. Present only when digests were asked for.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub code_sha256: Option<String>,
 }
@@ -100,10 +104,12 @@ named_enum! {
     ParameterRecord {
         /// `EIATTR_KPARAM_INFO`.
         V1 = "v1",
-        /// `EIATTR_KPARAM_INFO_V2`, used when the parameters exceed 4,352 bytes.
+        /// `EIATTR_KPARAM_INFO_V2`, used when the parameters exceed 4,352 bytes or one is hidden.
         V2 = "v2",
         /// A `.param` declaration.
         Ptx = "ptx",
+        /// An input of a Tile IR kernel's type.
+        TileIr = "tile_ir",
     }
 }
 
@@ -130,7 +136,8 @@ named_enum! {
 }
 
 impl Space {
-    /// Whether the parameter is an opaque reference, which takes an ordinal but no bytes.
+    /// Whether this is the space of an opaque reference. A reference takes an ordinal but no
+    /// bytes. A pointer to one has the same space, and its bytes.
     pub fn is_reference(self) -> bool {
         matches!(self, Self::Texture | Self::Surface | Self::Sampler)
     }

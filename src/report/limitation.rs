@@ -36,7 +36,7 @@ impl Limitation {
 named_enum! {
     /// The kind of a limitation.
     Code {
-        /// The entry and its payload name different architectures.
+        /// The entry and its payload, or PTX's header and a body, name different architectures.
         TargetConflict = "target_conflict",
         /// Bytes other than zero padding that no entry or payload accounts for.
         UnaccountedBytes = "unaccounted_bytes",
@@ -52,7 +52,7 @@ named_enum! {
         UnknownFlag = "unknown_flag",
         /// The payload is scrambled by its producer.
         Obfuscated = "obfuscated",
-        /// LTO-IR or Tile IR, whose kernels the analyser does not read.
+        /// LTO-IR, whose kernels the analyser does not read.
         OpaquePayload = "opaque_payload",
         /// Compressed data is damaged, or unpacks to another size than declared.
         DecompressionFailed = "decompression_failed",
@@ -78,6 +78,10 @@ named_enum! {
         UnknownDirective = "unknown_directive",
         /// PTX alone does not determine a parameter's offset.
         UndeterminedOffset = "undetermined_offset",
+        /// Tile IR whose sections, tables or signatures do not add up.
+        MalformedTileIr = "malformed_tile_ir",
+        /// A Tile IR version, section, type, flag or attribute that the analyser does not know.
+        UnknownTileIr = "unknown_tile_ir",
         /// Something that may hold GPU code is recognised and not opened: another archive format,
         /// a compiler's IR, or a link out of a folder.
         UnopenedMember = "unopened_member",

@@ -26,7 +26,7 @@ pub use kernel::{
 pub use limitation::{Code, Limitation};
 pub use object::{
     CodeVersion, Compression, Cubin, ElfType, Entry, EntryHeader, Host, Kind, Location, Object,
-    Ptx, TargetConsistency,
+    Ptx, TargetConsistency, TileIr,
 };
 pub use shared_location::SharedLocation;
 pub use target::{ParseTargetError, Spelling, Suffix, Target};

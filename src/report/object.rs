@@ -32,11 +32,16 @@ pub struct Object {
     pub cubin: Option<Cubin>,
     /// Facts about a PTX module as a whole.
     pub ptx: Option<Ptx>,
-    /// Entry points: in section order for a cubin, in source order for PTX. Null if the payload
+    /// Facts about a Tile IR module as a whole.
+    pub tile_ir: Option<TileIr>,
+    /// Entry points: in section order for a cubin, in source order otherwise. Null if the payload
     /// could not be opened.
     pub kernels: Option<Vec<Kernel>>,
     /// Device functions that are defined here. Null if the payload could not be opened.
     pub functions: Option<Vec<Function>>,
+    /// The functions and variables that it needs from a linker or the driver, still mangled and
+    /// sorted. Null if they could not all be read.
+    pub undefined: Option<Vec<String>>,
 }
 
 /// Where an object is and how it is stored.
@@ -232,4 +237,14 @@ pub struct Ptx {
     pub address_size: Option<u8>,
     /// What `.target` lists besides architectures, such as `debug`.
     pub target_options: Vec<String>,
+}
+
+/// Facts about a Tile IR module as a whole.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct TileIr {
+    /// The bytecode's version.
+    pub version: CodeVersion,
+    /// What wrote it, if it says.
+    pub producer: Option<String>,
 }

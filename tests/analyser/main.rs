@@ -9,3 +9,4 @@ mod messages;
 mod ptx;
 mod schema;
 mod support;
+mod tile_ir;

@@ -118,3 +118,32 @@ fn the_outline_spans_functions_and_parameters() {
         .collect();
     assert_eq!(parameters, [".param .u8 a", ".param .b8 b[2]"]);
 }
+
+#[test]
+fn a_promised_function_is_undefined_until_its_definition() {
+    let promised = ".visible .func f();\n.entry k() { ret; }";
+    let undefined = |body: &str| inspect(module(body)).objects.remove(0).undefined;
+    assert_eq!(undefined(promised), Some(vec!["f".to_owned()]));
+    let defined = format!("{promised} .func f() {{ ret; }}");
+    assert_eq!(undefined(&defined), Some(vec![]));
+    assert_eq!(undefined(&format!("{promised} .futuristic;")), None);
+}
+
+#[test]
+fn each_of_many_external_functions_is_undefined_only_if_it_is_used() {
+    let declarations: String = (10..40).map(|i| format!(".extern .func f{i}();")).collect();
+    let kernels: String = (10..39)
+        .map(|i| format!(".entry k{i}() {{ call f{i}; /* f39 */ call f390; }}"))
+        .collect();
+    let report = inspect(module(&(declarations + &kernels)));
+    let used = Vec::from_iter((10..39).map(|i| format!("f{i}")));
+    assert_eq!(report.objects[0].undefined, Some(used));
+}
+
+#[test]
+fn source_text_saved_with_crlf_ends_at_its_mark() {
+    let section = ".nv_intermediate_source_section { .code_block { .source_begin\n\
+                   .entry ghost() {\n.source_end\n} }\n.entry k() { ret; }";
+    let report = inspect(module(section).replace('\n', "\r\n"));
+    assert_eq!((codes(&report), kernel_names(&report)), (vec![], vec!["k"]));
+}

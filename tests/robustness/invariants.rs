@@ -4,7 +4,7 @@ use std::num::NonZeroUsize;
 use std::ops::ControlFlow;
 
 use fatconf::analyser::{Options, Source};
-use fatconf::report::{Completeness, Entry, Kernel, Object, Report, Space, TargetConsistency};
+use fatconf::report::{Completeness, Entry, Kernel, Object, Report, TargetConsistency};
 
 /// Returns the text of the condition as an error, unless it holds.
 macro_rules! require {
@@ -52,8 +52,10 @@ fn check_object(object: &Object) -> Result<(), String> {
     {
         return Ok(());
     }
-    require!(object.entry.target.is_some() && object.payload_target.is_some());
-    require!(object.kernels.is_some() && object.functions.is_some());
+    let has_targets = object.entry.target.is_some() && object.payload_target.is_some();
+    // Tile IR names no target.
+    require!(has_targets != object.tile_ir.is_some());
+    require!(object.kernels.is_some() && object.functions.is_some() && object.undefined.is_some());
     for kernel in object.kernels.iter().flatten() {
         check_whole_kernel(kernel).map_err(|broken| format!("{}: {broken}", kernel.name))?;
     }
@@ -68,8 +70,8 @@ fn check_whole_kernel(kernel: &Kernel) -> Result<(), String> {
     let mut end = 0;
     for (ordinal, parameter) in (0..).zip(parameters) {
         require!(parameter.ordinal == ordinal);
-        if parameter.space.is_some_and(Space::is_reference) {
-            require!(parameter.offset.is_none() && parameter.size == Some(0));
+        if parameter.offset.is_none() {
+            require!(parameter.size == Some(0));
             continue;
         }
         require!(parameter.offset >= Some(end) && parameter.size > Some(0));

@@ -3,5 +3,6 @@
 mod cases;
 mod gate;
 mod layers;
+mod migration;
 mod scoring;
 mod small_corpus;

@@ -1,4 +1,4 @@
-about: Tile IR holds kernels that cannot be listed. The library declares sm_80 for it, and the program what it is told.
+about: Tile IR names no target. The library declares sm_80 for it, and the program what it is told.
 tags: [container, tile]
 matrix:
   stored:
@@ -13,5 +13,13 @@ steps:
   - nvcc: {version: "13.4.92", input: k.cu, arch: sm_100, options: [-std=c++20, -enable-tile, -tilebc], output: k.tilebc}
   - ${stored.step}
 expect:
-  objects: [{kind: tile_ir, target: "${stored.target}", limitations: [{code: opaque_payload}], kernels: null}]
-  coverage: {payloads: partial, kernels: partial}
+  objects:
+    - kind: tile_ir
+      target: ${stored.target}
+      payload_target: null
+      tile_ir: {version: {major: 13, minor: 4}}
+      kernels:
+        - {name: _Z1kPi, linkage: global, parameter_bytes: 8, parameters: [{offset: 0, size: 8, record: tile_ir, space: global}]}
+      functions: []
+      undefined: []
+  coverage: {payloads: complete, kernels: complete}

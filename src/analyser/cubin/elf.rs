@@ -315,6 +315,7 @@ pub struct Symbol {
     pub binding: u8,
     pub other: u8,
     pub section: u16,
+    pub size: u64,
 }
 
 impl Symbol {
@@ -332,6 +333,11 @@ impl Symbol {
             binding: fields.u8(info_at) >> 4,
             other: fields.u8(info_at + 1),
             section: fields.u16(info_at + 2),
+            size: if is_64 {
+                fields.u64(16)
+            } else {
+                fields.u32(8).into()
+            },
         })
     }
 }

@@ -98,6 +98,7 @@ pub fn read(
     let has_all = is_whole && checked.is_ok();
     kernel.parameter_bytes = parameters.recorded_bytes().or(has_all.then_some(0));
     kernel.parameter_count = has_all.then_some(parameters.list.len() as u32);
+    kernel.has_hidden_parameters = parameters.has_hidden().filter(|_| has_all);
     kernel.parameters = (has_all || !parameters.list.is_empty()).then_some(parameters.list);
     kernel.barriers = kernel.barriers.or(match context.abi {
         Abi::Seven => Some((code.flags >> 20) as u32 & 0x7f),

@@ -48,7 +48,7 @@ pub fn read(bytes: &[u8], digests: bool, faults: &mut Faults) -> Payload {
     let origin = identity::origin(abi, &elf, faults);
     let memory = Memory::of(&elf);
     let mut reader = Reader::new(bytes.len(), faults);
-    let symbols = symbols::defined_functions(&elf, &mut reader);
+    let (symbols, undefined) = symbols::read(&elf, &mut reader).unzip();
     let usage = read_unowned_records(&elf, &memory, symbols.as_deref(), &mut reader);
     let context = Context {
         abi,
@@ -84,9 +84,10 @@ pub fn read(bytes: &[u8], digests: bool, faults: &mut Faults) -> Payload {
         length,
         target,
         cubin: Some(cubin),
-        ptx: None,
         kernels,
         functions,
+        undefined,
+        ..Payload::default()
     }
 }
 

@@ -8,6 +8,14 @@ use crate::report::{Parameter, ParameterRecord, Space};
 
 /// A reference takes no bytes, but still rounds the running offset up to this.
 pub const REFERENCE_ALIGNMENT: u64 = 4;
+const RECORD_BYTES: usize = 12;
+/// What a reference has in place of an offset.
+const NO_OFFSET: u32 = 0xffff;
+/// Above this total, ptxas writes V2 records. Up to it, only for a kernel with hidden parameters.
+const MAX_V1_BYTES: u64 = 4352;
+/// Where sm_90 has its parameters in the constant bank. It aligns their address, so they can take
+/// up to this much less than the total that ptxas counts from 0 to choose the record.
+const SM_90_START: u64 = 0x210;
 
 #[derive(Default)]
 pub struct Parameters {
@@ -16,7 +24,11 @@ pub struct Parameters {
     declared_bytes: Option<u64>,
     /// The same size again, from `PARAM_CBANK`.
     bank_bytes: Option<u64>,
+    /// Where `PARAM_CBANK` says that they start.
+    bank_start: u64,
     undecodable: Option<String>,
+    /// The ordinals and offsets that records of other ids would have as parameter records.
+    lookalikes: Vec<(u32, u64)>,
 }
 
 impl Parameters {
@@ -24,8 +36,17 @@ impl Parameters {
     pub fn add(&mut self, record: Record) {
         match record.id {
             CBANK_PARAM_SIZE => self.declared_bytes = Some(record.value.into()),
-            PARAM_CBANK => self.bank_bytes = Some((record.words::<2>()[1] >> 16).into()),
+            PARAM_CBANK => {
+                let [_, place] = record.words();
+                self.bank_start = (place & 0xffff).into();
+                self.bank_bytes = Some((place >> 16).into());
+            }
             KPARAM_INFO | KPARAM_INFO_V2 => self.add_parameter(record),
+            _ if record.payload().len() == RECORD_BYTES => {
+                if let [0, place, _] = record.words() {
+                    self.lookalikes.push((place & 0xffff, (place >> 16).into()));
+                }
+            }
             _ => {}
         }
     }
@@ -55,7 +76,7 @@ impl Parameters {
         }
         self.list.push(Parameter {
             ordinal,
-            offset: (!known_space.is_some_and(Space::is_reference)).then_some((place >> 16).into()),
+            offset: (place >> 16 != NO_OFFSET).then_some((place >> 16).into()),
             size: Some(size.into()),
             record: version,
             space: known_space,
@@ -66,6 +87,29 @@ impl Parameters {
     /// The size of the block, if the records say.
     pub fn recorded_bytes(&self) -> Option<u64> {
         self.declared_bytes.or(self.bank_bytes)
+    }
+
+    /// Whether the kernel has hidden parameters, which take bytes and have no record. Ask only once
+    /// the records add up. A large kernel may have one wherever it has padding.
+    pub fn has_hidden(&self) -> Option<bool> {
+        let passed: u64 = self.list.iter().filter_map(|it| it.size).sum();
+        if self.must_have_hidden() {
+            Some(true)
+        } else {
+            (!self.is_v2() || self.declared_bytes == Some(passed)).then_some(false)
+        }
+    }
+
+    fn must_have_hidden(&self) -> bool {
+        let slack = match self.bank_start {
+            SM_90_START => SM_90_START,
+            _ => 0,
+        };
+        self.is_v2() && (self.declared_bytes).is_some_and(|bytes| bytes + slack <= MAX_V1_BYTES)
+    }
+
+    fn is_v2(&self) -> bool {
+        (self.list.first()).is_some_and(|first| first.record == ParameterRecord::V2)
     }
 
     /// Sorts the parameters, and says why if they do not add up.
@@ -107,7 +151,14 @@ impl Parameters {
         // Below sm_90, a reference at the end counts its rounding into the size.
         let ends_in_reference = self.list.last().is_some_and(|last| last.offset.is_none());
         let is_rounded = ends_in_reference && declared == end.next_multiple_of(REFERENCE_ALIGNMENT);
-        if declared != end && !is_rounded {
+        // In any other kernel, a hidden parameter at the end looks exactly like a lost record. In
+        // this one, a last record whose id was changed can still be told by its content.
+        let is_next = |&(ordinal, offset): &(u32, u64)| {
+            ordinal as usize == self.list.len() && (end..declared).contains(&offset)
+        };
+        let ends_in_hidden =
+            declared > end && self.must_have_hidden() && !self.lookalikes.iter().any(is_next);
+        if declared != end && !is_rounded && !ends_in_hidden {
             return Err(format!(
                 "its parameters end at {end}, but {declared} bytes are declared"
             ));

@@ -1,12 +1,16 @@
-//! The functions that a cubin defines.
+//! The functions that a cubin defines, and the names that it needs.
 
 use super::elf::{Elf, SHN_XINDEX, SHT_STRTAB, SHT_SYMTAB, SHT_SYMTAB_SHNDX, Symbol, malformed};
 use super::reader::Reader;
-use crate::analyser::bytes::{Fields, until_nul};
+use crate::analyser::bytes::{Fields, text, until_nul};
 use crate::report::Linkage;
 
 const STT_FUNC: u8 = 2;
+const STB_GLOBAL: u8 = 1;
 const STO_ENTRY: u8 = 0x10;
+const STO_SHARED: u8 = 0x40;
+/// Textures, samplers and surfaces.
+const STT_REFERENCES: [u8; 3] = [10, 11, 12];
 
 pub struct Defined<'a> {
     pub name: &'a [u8],
@@ -17,8 +21,9 @@ pub struct Defined<'a> {
     pub linkage: Option<Linkage>,
 }
 
-/// The defined function symbols in section order, or `None` if there is no table to read.
-pub fn defined_functions<'a>(elf: &Elf<'a>, reader: &mut Reader) -> Option<Vec<Defined<'a>>> {
+/// The defined function symbols in section order, and the undefined names in their own. `None` if
+/// there is no table to read.
+pub fn read<'a>(elf: &Elf<'a>, reader: &mut Reader) -> Option<(Vec<Defined<'a>>, Vec<String>)> {
     let mut tables = elf.of_kind(SHT_SYMTAB);
     let (Some((table_index, table)), None) = (tables.next(), tables.next()) else {
         reader.faults.push(malformed(
@@ -51,11 +56,14 @@ pub fn defined_functions<'a>(elf: &Elf<'a>, reader: &mut Reader) -> Option<Vec<D
         .find(|(_, s)| s.link as usize == table_index);
     let extended = extended.map_or(&[][..], |(_, section)| section.bytes());
 
-    let mut functions = Vec::new();
+    let (mut functions, mut undefined) = (Vec::new(), Vec::new());
     let all =
         (0..).map_while(|index| Some((index, Symbol::read(symbols, index, elf.header.is_64)?)));
-    for (index, symbol) in all.filter(|(_, symbol)| symbol.kind == STT_FUNC && symbol.section != 0)
-    {
+    let is_wanted = |symbol: &Symbol| match symbol.section {
+        0 => is_needed(symbol),
+        _ => symbol.kind == STT_FUNC,
+    };
+    for (index, symbol) in all.filter(|(_, symbol)| is_wanted(symbol)) {
         // ptxas stores indices from 0xff00 directly, although ELF reserves them.
         let section = match symbol.section {
             SHN_XINDEX => {
@@ -72,8 +80,11 @@ pub fn defined_functions<'a>(elf: &Elf<'a>, reader: &mut Reader) -> Option<Vec<D
         if name.is_empty() || name.len() == onwards.len() {
             reader.faults.push(malformed(
                 offset,
-                format!("function symbol {index} has no readable name"),
+                format!("symbol {index} has no readable name"),
             ));
+        } else if symbol.section == 0 {
+            // No source can have a name with a dot, so such a one is ptxas's own.
+            undefined.extend((!name.starts_with(b".")).then(|| text(name)));
         } else if section == 0 || section >= elf.sections.len() {
             reader.faults.push(malformed(
                 offset,
@@ -92,5 +103,14 @@ pub fn defined_functions<'a>(elf: &Elf<'a>, reader: &mut Reader) -> Option<Vec<D
         }
     }
     functions.sort_by_key(|function| function.section);
-    Some(functions)
+    undefined.sort_unstable();
+    undefined.dedup();
+    Some((functions, undefined))
+}
+
+/// Of the undefined symbols, weak ones are ptxas's own, the host supplies references, and a launch
+/// supplies shared memory that has no size.
+fn is_needed(symbol: &Symbol) -> bool {
+    let is_dynamic_shared = symbol.other & STO_SHARED != 0 && symbol.size == 0;
+    symbol.binding == STB_GLOBAL && !STT_REFERENCES.contains(&symbol.kind) && !is_dynamic_shared
 }

@@ -1,23 +1,29 @@
-//! The directives between a kernel's parameters and its body.
+//! The directives between a function's parameters and its body.
 
+use super::annotations;
 use super::lexer::{Lexer, Token};
+use super::module::starts_statement;
 use crate::analyser::faults::Faults;
 use crate::report::{Kernel, Limitation};
 
-/// Known to ptxas, and about nothing that the report holds.
-const UNREPORTED: [&[u8]; 5] = [
+/// Known to ptxas on a kernel or on a device function, and about nothing that the report holds.
+const UNREPORTED: [&[u8]; 7] = [
+    b".abi_preserve",
+    b".abi_preserve_control",
     b".language",
     b".local_maxnreg",
     b".maxnctapersm",
     b".minperctamemory",
     b".noreturn",
 ];
+const PRAGMA: &[u8] = b".pragma";
 
-pub fn read(lexer: &mut Lexer, kernel: &mut Kernel, faults: &mut Faults) -> Result<(), Limitation> {
-    while let Token::Directive(name) = lexer.token {
-        if super::module::starts_function(lexer.token) {
-            break;
-        }
+pub fn of_kernel(
+    lexer: &mut Lexer,
+    kernel: &mut Kernel,
+    faults: &mut Faults,
+) -> Result<(), Limitation> {
+    while let Some(name) = current(lexer) {
         let at_name = lexer.clone();
         lexer.advance();
         let cluster = &mut kernel.cluster;
@@ -32,18 +38,46 @@ pub fn read(lexer: &mut Lexer, kernel: &mut Kernel, faults: &mut Faults) -> Resu
             b".explicitcluster" => cluster.get_or_insert_default().explicit = true,
             b".maxclusterrank" => cluster.get_or_insert_default().max_rank = Some(lexer.integer()?),
             b".blocksareclusters" => cluster.get_or_insert_default().blocks_are_clusters = true,
-            // This `;` does not end the kernel.
-            b".pragma" => {
-                skip_arguments(lexer);
-                lexer.expect_punctuation(b';')?;
-            }
-            _ => {
-                if !UNREPORTED.contains(&name) {
-                    faults.push(at_name.unknown("kernel directive"));
-                }
-                skip_arguments(lexer);
-            }
+            _ => skip_unreported(name, &at_name, lexer, faults)?,
         }
+    }
+    Ok(())
+}
+
+pub fn of_function(lexer: &mut Lexer, faults: &mut Faults) -> Result<(), Limitation> {
+    while let Some(name) = current(lexer) {
+        let at_name = lexer.clone();
+        lexer.advance();
+        skip_unreported(name, &at_name, lexer, faults)?;
+    }
+    Ok(())
+}
+
+/// The directive at the cursor, unless it begins the next statement.
+fn current<'a>(lexer: &Lexer<'a>) -> Option<&'a [u8]> {
+    match lexer.token {
+        Token::Directive(name) if name == PRAGMA || !starts_statement(lexer.token) => Some(name),
+        _ => None,
+    }
+}
+
+fn skip_unreported(
+    name: &[u8],
+    at_name: &Lexer,
+    lexer: &mut Lexer,
+    faults: &mut Faults,
+) -> Result<(), Limitation> {
+    // Its `;` does not end a kernel.
+    if name == PRAGMA {
+        return annotations::pragma(lexer);
+    }
+    if !UNREPORTED.contains(&name) {
+        faults.push(at_name.unknown("directive"));
+    }
+    while let Token::Number(_) | Token::String | Token::Name(_) | Token::Punctuation(b',') =
+        lexer.token
+    {
+        lexer.advance();
     }
     Ok(())
 }
@@ -57,12 +91,4 @@ fn dimensions(lexer: &mut Lexer) -> Result<[u32; 3], Limitation> {
         }
     }
     Ok(dimensions)
-}
-
-pub fn skip_arguments(lexer: &mut Lexer) {
-    while let Token::Number(_) | Token::String | Token::Name(_) | Token::Punctuation(b',') =
-        lexer.token
-    {
-        lexer.advance();
-    }
 }

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use memchr::memmem;
 
-use super::lexer::{Lexer, Token};
-use super::{VERSION_DIRECTIVE, header, module};
+use super::lexer::{Lexer, Token, is_word};
+use super::module::{self, Module};
+use super::{VERSION_DIRECTIVE, header};
 use crate::analyser::faults::Faults;
 
 /// Far more than a header, or the comments before it, takes.
@@ -16,18 +17,40 @@ pub fn embedded_range(bytes: &[u8], floor: usize, at: usize) -> Option<Range<usi
     if !is_header(&bytes[at..]) {
         return None;
     }
-    let text = &bytes[at..at + text_length(&bytes[at..])];
+    let text = &bytes[at..at + longest_length(&bytes[at..])];
     let module = module::parse(text, false, &mut Faults::default());
-    // Rust and Go put strings side by side, with no NUL between them.
-    let is_neighbour = |&stray: &usize| memmem::find(&text[stray..], b".entry").is_none();
-    let length = module
-        .first_stray
-        .filter(is_neighbour)
-        .unwrap_or(text.len());
+    let length = own_length(text, &module);
     // A header alone is a template for a code generator.
     let has_code =
         !module.outlines.is_empty() || memmem::find(&text[..length], b".entry").is_some();
     has_code.then(|| start_of_comments(bytes, floor, at)..at + length)
+}
+
+/// How much of the text is the module's. Rust and Go put strings side by side, with no NUL between
+/// them. What could still be PTX is kept, a directive that is not known included, so that the
+/// report says that it was not understood.
+fn own_length(text: &[u8], module: &Module) -> usize {
+    let last_function = last_function(text, module.sound_end);
+    let end = match (last_function, module.stray) {
+        (None, Some(neighbour)) => neighbour,
+        _ => text.len(),
+    };
+    let certain = last_function.unwrap_or(module.sound_end);
+    // A comment may hold any byte. One that no line break ends may have run on into other data.
+    let tail = &text[certain..end];
+    if tail.ends_with(b"\n") && Lexer::new(tail).token == Token::End {
+        return end;
+    }
+    certain + tail.iter().take_while(|&&byte| is_text(byte)).count()
+}
+
+/// The last `.entry` or `.func` at `from` or later, even in what looks like a string or a comment.
+fn last_function(text: &[u8], from: usize) -> Option<usize> {
+    let last = |word: &[u8]| {
+        let mut places = memmem::rfind_iter(&text[from..], word).map(|index| from + index);
+        places.find(|at| !text.get(at + word.len()).is_some_and(|&next| is_word(next)))
+    };
+    last(b".entry").max(last(b".func"))
 }
 
 fn is_header(bytes: &[u8]) -> bool {
@@ -37,17 +60,17 @@ fn is_header(bytes: &[u8]) -> bool {
         && matches!(lexer.token, Token::Name(name) if super::parse_target(name).is_some())
 }
 
-/// Up to the first byte that is no text, or the next module's header.
-fn text_length(bytes: &[u8]) -> usize {
-    let ends_here = |at: usize| {
-        let rest = &bytes[at..];
-        !is_text(rest[0])
-            || (rest[0] == b'.' && rest.starts_with(VERSION_DIRECTIVE) && is_header(rest))
-    };
-    match (1..bytes.len()).find(|&at| ends_here(at)) {
-        Some(next) if is_text(bytes[next]) => start_of_comments(bytes, 1, next),
-        end => end.unwrap_or(bytes.len()),
+/// Up to a NUL, or to the comments before the next module's header.
+fn longest_length(bytes: &[u8]) -> usize {
+    for at in memchr::memchr2_iter(0, VERSION_DIRECTIVE[1], bytes).filter(|&at| at > 1) {
+        let from_dot = &bytes[at - 1..];
+        if bytes[at] == 0 {
+            return at;
+        } else if from_dot.starts_with(VERSION_DIRECTIVE) && is_header(from_dot) {
+            return start_of_comments(bytes, 1, at - 1);
+        }
     }
+    bytes.len()
 }
 
 fn is_text(byte: u8) -> bool {

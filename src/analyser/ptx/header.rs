@@ -60,7 +60,7 @@ pub fn version(lexer: &mut Lexer) -> Result<CodeVersion, Limitation> {
 }
 
 /// Of several architectures the last one counts, not the highest.
-fn target_list(lexer: &mut Lexer, header: &mut Header, faults: &mut Faults) {
+pub fn target_list(lexer: &mut Lexer, header: &mut Header, faults: &mut Faults) {
     loop {
         let Token::Name(name) = lexer.token else {
             return faults.push(lexer.expected("a target"));

@@ -6,6 +6,12 @@ use crate::analyser::bytes::excerpt;
 use crate::report::{Code, Limitation};
 
 const BYTE_ORDER_MARK: &[u8] = b"\xef\xbb\xbf";
+/// Debug information before ISA 2.0.
+pub const DWARF: &[u8] = b"@@DWARF";
+/// It may stand wherever an integer may.
+const WARP_SIZE: &[u8] = b"WARP_SZ";
+const SOURCE_BEGIN: &[u8] = b".source_begin";
+const SOURCE_END: &[u8] = b".source_end";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Token<'a> {
@@ -15,7 +21,9 @@ pub enum Token<'a> {
     Number(&'a [u8]),
     String,
     Punctuation(u8),
-    /// A comment or a string that is never closed.
+    /// From `.source_begin` to `.source_end`: another language's text, which may look like PTX.
+    Source,
+    /// A comment, a string or a source text that is never closed.
     Unclosed,
     End,
 }
@@ -66,10 +74,12 @@ impl<'a> Lexer<'a> {
                 Some(length) => (Token::String, length + 2),
                 None => (Token::Unclosed, rest.len()),
             },
-            [b'.', b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => {
-                let length = word(1);
-                (Token::Directive(&rest[..length]), length)
-            }
+            [b'.', b'a'..=b'z' | b'A'..=b'Z' | b'_', ..] => match &rest[..word(1)] {
+                SOURCE_BEGIN => source_length(rest)
+                    .map_or((Token::Unclosed, rest.len()), |n| (Token::Source, n)),
+                directive => (Token::Directive(directive), directive.len()),
+            },
+            [b'@', ..] if rest.starts_with(DWARF) => (Token::Directive(DWARF), DWARF.len()),
             [b'0'..=b'9', ..] => {
                 let whole = word(0);
                 let length = match rest[whole..] {
@@ -78,10 +88,10 @@ impl<'a> Lexer<'a> {
                 };
                 (Token::Number(&rest[..length]), length)
             }
-            [first, ..] if is_word(*first) || *first == b'%' => {
-                let length = word(1);
-                (Token::Name(&rest[..length]), length)
-            }
+            [first, ..] if is_word(*first) || *first == b'%' => match &rest[..word(1)] {
+                WARP_SIZE => (Token::Number(b"32"), WARP_SIZE.len()),
+                name => (Token::Name(name), name.len()),
+            },
             [other, ..] => (Token::Punctuation(*other), 1),
         };
         (self.token, self.end) = (token, self.start + length);
@@ -91,22 +101,25 @@ impl<'a> Lexer<'a> {
         loop {
             let rest = &self.text[position..];
             position += match rest {
-                [b' ' | b'\t'..=b'\r', ..] => 1,
+                // Ctrl-Z ends a text file in DOS.
+                [b' ' | b'\t'..=b'\r' | 0x1a, ..] => 1,
                 [b'/', b'*', inside @ ..] => match memmem::find(inside, b"*/") {
                     Some(length) => length + 4,
                     None => return position,
                 },
                 [b'/', b'/', ..] => line_length(rest),
                 [b'#', after @ ..] if is_line_marker(after) => line_length(rest),
-                [b'@', b'@', ..] if rest.starts_with(b"@@DWARF") => line_length(rest),
                 _ => return position,
             };
         }
     }
 
-    /// Moves past the block whose `{` is the current token, without making tokens of what is in
-    /// it: bodies are nearly all of a module. An error leaves the lexer where it was.
+    /// Moves past the block whose `{` must be the current token, without making tokens of what is
+    /// in it: bodies are nearly all of a module. An error leaves the lexer where it was.
     pub fn skip_block(&mut self) -> Result<(), Limitation> {
+        if self.token != Token::Punctuation(b'{') {
+            return Err(self.expected("`{`"));
+        }
         let (mut position, mut depth) = (self.end, 1_usize);
         let unclosed = || malformed(self.start, "a `{` is never closed");
         while depth > 0 {
@@ -172,7 +185,7 @@ impl<'a> Lexer<'a> {
     pub fn expected(&self, what: &str) -> Limitation {
         let found = match self.token {
             Token::End => "the end of the text".to_owned(),
-            Token::Unclosed => "a comment or string that is never closed".to_owned(),
+            Token::Unclosed => "a comment, string or source text that is never closed".to_owned(),
             _ => format!("`{}`", self.current_text()),
         };
         malformed(self.start, format!("expected {what}, but found {found}"))
@@ -193,7 +206,7 @@ pub fn malformed(offset: usize, message: impl Into<String>) -> Limitation {
     Limitation::new(Code::MalformedPtx, offset, message)
 }
 
-fn is_word(byte: u8) -> bool {
+pub fn is_word(byte: u8) -> bool {
     static WORD: [bool; 256] = {
         let mut table = [false; 256];
         let mut byte = 0_u8;
@@ -223,6 +236,18 @@ fn next_mark(text: &[u8], mut position: usize) -> Option<usize> {
 /// A carriage return alone is a blank to ptxas, and ends no comment.
 fn line_length(text: &[u8]) -> usize {
     memchr(b'\n', text).unwrap_or(text.len())
+}
+
+/// Through the first line that holds only `.source_end`. ptxas takes no carriage return for a
+/// blank here, and so refuses a file of CRLF lines. That is read all the same.
+fn source_length(text: &[u8]) -> Option<usize> {
+    let mut lines = text.split_inclusive(|&byte| byte == b'\n');
+    let first = lines.next()?;
+    let (mut length, has_crlf) = (first.len(), first.ends_with(b"\r\n"));
+    lines.find_map(|line| {
+        length += line.len();
+        (line.trim_ascii() == SOURCE_END && (has_crlf || !line.contains(&b'\r'))).then_some(length)
+    })
 }
 
 /// `#line 5 "f"` and `# 5 "f" 1` are all that PTX keeps of the preprocessor. Nothing else may

@@ -1,11 +1,15 @@
 //! PTX text: the header, and the signatures of functions.
 
+mod annotations;
+mod body;
 mod directives;
 mod embedded;
 mod header;
 mod lexer;
 mod module;
 mod parameters;
+mod symbols;
+mod variables;
 
 use std::ops::Range;
 
@@ -48,10 +52,11 @@ pub(super) fn read(bytes: &[u8], digests: bool, faults: &mut Faults) -> Payload 
     Payload {
         length: text.len(),
         target,
-        cubin: None,
         ptx: Some(module.header.facts),
         kernels: Some(module.kernels),
         functions: Some(module.functions),
+        undefined: module.undefined,
+        ..Payload::default()
     }
 }
 

@@ -1,12 +1,12 @@
 //! The statements of a PTX module. Only function signatures are read closely.
 
-use std::collections::HashSet;
+use std::ops::Range;
 
-use super::FunctionOutline;
-use super::directives::{self, skip_arguments};
 use super::header::{self, Header};
-use super::lexer::{Lexer, Token, malformed};
+use super::lexer::{Lexer, Token};
 use super::parameters::Layout;
+use super::symbols::{Opening, Symbols};
+use super::{FunctionOutline, annotations, body, directives, variables};
 use crate::analyser::bytes::{excerpt, sha256, text};
 use crate::analyser::faults::{Faults, too_many_items};
 use crate::analyser::limits::{MAX_ITEMS, MAX_PTX_ERRORS};
@@ -21,8 +21,12 @@ pub struct Module {
     pub kernels: Vec<Kernel>,
     pub functions: Vec<Function>,
     pub outlines: Vec<FunctionOutline>,
-    /// The first token between statements that cannot begin one.
-    pub first_stray: Option<usize>,
+    /// `None` if a statement could not be read.
+    pub undefined: Option<Vec<String>>,
+    /// The end of the last statement that was read without an error.
+    pub sound_end: usize,
+    /// The first token from there on that stands between statements and is no directive.
+    pub stray: Option<usize>,
 }
 
 pub fn parse(text: &[u8], digests: bool, faults: &mut Faults) -> Module {
@@ -34,12 +38,14 @@ pub fn parse(text: &[u8], digests: bool, faults: &mut Faults) -> Module {
             header,
             ..Module::default()
         },
-        defined: HashSet::new(),
+        symbols: Symbols::default(),
         room: MAX_ITEMS,
         digests,
         faults,
     };
-    parser.statements();
+    if parser.statements() {
+        parser.module.undefined = Some(parser.symbols.undefined(parser.faults));
+    }
     parser.module
 }
 
@@ -50,45 +56,46 @@ pub fn starts_function(token: Token) -> bool {
     )
 }
 
+/// Whether the token can begin a statement at module level.
+pub fn starts_statement(token: Token) -> bool {
+    let Token::Directive(directive) = token else {
+        return false;
+    };
+    starts_function(token)
+        || matches!(directive, b".common" | b".alias" | b".version")
+        || variables::starts_variable(directive)
+        || annotations::skipper(directive).is_some()
+}
+
 struct Parser<'a> {
     lexer: Lexer<'a>,
     module: Module,
-    defined: HashSet<&'a [u8]>,
+    symbols: Symbols<'a>,
     /// How many more functions and parameters may be kept.
     room: usize,
     digests: bool,
     faults: &'a mut Faults,
 }
 
-/// The start of a statement.
-#[derive(Clone, Copy)]
-struct Opening {
-    start: usize,
-    /// `None` for `.extern`.
-    linkage: Option<Linkage>,
-}
-
 impl<'a> Parser<'a> {
-    fn statements(&mut self) {
+    /// Returns whether all of them could be read.
+    fn statements(&mut self) -> bool {
         let mut errors = 0;
         while self.lexer.token != Token::End {
             let start = self.lexer.start;
-            if self.room == 0 {
-                return self.faults.push(too_many_items(start));
-            }
             let Err(fault) = self.statement() else {
+                (self.module.sound_end, self.module.stray) = (self.lexer.previous_end, None);
                 continue;
             };
-            if fault.code == Code::LimitExceeded {
-                return self.faults.push(fault);
-            }
+            let is_last = fault.code == Code::LimitExceeded;
             self.faults.push(fault);
             errors += 1;
             if errors == MAX_PTX_ERRORS {
                 let message = format!("reading stopped after {MAX_PTX_ERRORS} errors");
-                return self
-                    .faults
-                    .add(Code::LimitExceeded, self.lexer.start, message);
+                (self.faults).add(Code::LimitExceeded, self.lexer.start, message);
+            }
+            if is_last || errors == MAX_PTX_ERRORS {
+                break;
             }
             // The next function is the next thing that can be told for sure.
             while self.lexer.token != Token::End
@@ -97,50 +104,37 @@ impl<'a> Parser<'a> {
                 self.lexer.advance();
             }
         }
+        errors == 0
     }
 
     fn statement(&mut self) -> Result<(), Limitation> {
-        let opening = self.opening();
+        if self.room == 0 {
+            return Err(too_many_items(self.lexer.start));
+        }
+        self.symbols.check_room(self.lexer.start)?;
+        let opening = Opening::read(&mut self.lexer);
         let Token::Directive(directive) = self.lexer.token else {
-            self.module.first_stray.get_or_insert(opening.start);
+            if self.lexer.start == opening.start {
+                self.module.stray.get_or_insert(opening.start);
+            }
             return Err(self.lexer.expected("a directive"));
         };
+        if let Some(skip) = annotations::skipper(directive) {
+            self.lexer.advance();
+            return skip(&mut self.lexer);
+        }
         match directive {
             b".entry" => self.kernel(opening),
             b".func" => self.function(opening),
-            b".global" | b".const" | b".shared" | b".local" | b".tex" | b".reg" | b".param"
-            | b".align" | b".common" | b".alias" | b".pragma" => self.skip_declaration(),
-            b".file" | b".loc" => {
-                self.lexer.advance();
-                skip_arguments(&mut self.lexer);
-                Ok(())
-            }
-            b".section" => self.skip_section(),
+            b".alias" => self.alias(),
             b".version" | b".target" | b".address_size" => {
                 Err(self.lexer.expected("no more of the header"))
             }
-            _ => {
-                self.module.first_stray.get_or_insert(opening.start);
-                Err(self.lexer.unknown("directive"))
+            _ if variables::starts_variable(directive) => {
+                variables::read(&mut self.lexer, opening, &mut self.symbols)
             }
+            _ => Err(self.lexer.unknown("directive")),
         }
-    }
-
-    fn opening(&mut self) -> Opening {
-        let start = self.lexer.start;
-        let linkage = match self.lexer.token {
-            Token::Directive(b".visible") => Some(Linkage::Global),
-            Token::Directive(b".weak") => Some(Linkage::Weak),
-            Token::Directive(b".extern") => None,
-            _ => {
-                return Opening {
-                    start,
-                    linkage: Some(Linkage::Local),
-                };
-            }
-        };
-        self.lexer.advance();
-        Opening { start, linkage }
     }
 
     fn kernel(&mut self, opening: Opening) -> Result<(), Limitation> {
@@ -148,16 +142,16 @@ impl<'a> Parser<'a> {
         let name = self.lexer.name()?;
         let mut kernel = Kernel {
             name: text(name),
-            linkage: opening.linkage,
             ..Kernel::default()
         };
         let mut layout = Layout::new(self.room - 1);
-        // A declaration is no kernel, so its doubts about offsets are nobody's.
+        // Kept apart, because a forward declaration's undetermined offsets are dropped.
         let mut faults = Faults::default();
         let signature = (layout.read_list(&mut self.lexer, &mut faults))
-            .and_then(|()| directives::read(&mut self.lexer, &mut kernel, &mut faults));
+            .and_then(|()| directives::of_kernel(&mut self.lexer, &mut kernel, &mut faults));
         let is_declaration = signature.is_ok() && self.lexer.eat_punctuation(b';');
         if is_declaration {
+            self.symbols.declare(name, opening, true);
             let mut unknown = faults
                 .finish()
                 .into_iter()
@@ -173,7 +167,7 @@ impl<'a> Parser<'a> {
             fault.message = format!("kernel {}: {}", excerpt(name), fault.message);
             self.faults.push(fault);
         }
-        self.define(name, opening, true, std::mem::take(&mut layout.spans));
+        kernel.linkage = self.define(name, opening, true, std::mem::take(&mut layout.spans));
         layout.describe(&mut kernel);
         self.module.kernels.push(kernel);
         result
@@ -186,7 +180,7 @@ impl<'a> Parser<'a> {
         faults: &mut Faults,
     ) -> Result<(), Limitation> {
         let body = self.lexer.clone();
-        let skipped = self.skip_body();
+        let skipped = self.body();
         let end = self.lexer.previous_end;
         if self
             .module
@@ -205,36 +199,33 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    /// `.func [.attribute(...)] [(results)] NAME [(parameters)] [directives]`, then `;` or a body.
+    /// A definition, or a prototype. A prototype needs no `;`, and before CUDA 4.1 had none.
     fn function(&mut self, opening: Opening) -> Result<(), Limitation> {
-        self.lexer.advance();
-        if self.lexer.eat(Token::Directive(b".attribute")) {
-            self.skip_parentheses()?;
-        }
-        self.skip_parentheses()?;
-        let name = self.lexer.name()?;
-        self.skip_parentheses()?;
-        while let token @ Token::Directive(directive) = self.lexer.token {
-            if starts_function(token) {
-                break;
-            }
-            self.lexer.advance();
-            skip_arguments(&mut self.lexer);
-            if directive == b".pragma" {
-                self.lexer.expect_punctuation(b';')?;
-            }
-        }
-        if self.lexer.eat_punctuation(b';') {
+        let name = function_name(&mut self.lexer)?;
+        skip_parentheses(&mut self.lexer)?;
+        directives::of_function(&mut self.lexer, self.faults)?;
+        let has_semicolon = self.lexer.eat_punctuation(b';');
+        if has_semicolon || self.lexer.token == Token::End || starts_statement(self.lexer.token) {
+            self.symbols.declare(name, opening, has_semicolon);
             return Ok(());
         }
-        let result = self.skip_body();
-        self.define(name, opening, false, Vec::new());
+        let result = self.body();
+        let linkage = self.define(name, opening, false, Vec::new());
         self.module.functions.push(Function {
             name: text(name),
             demangled: None,
-            linkage: opening.linkage,
+            linkage,
         });
         result
+    }
+
+    /// `.alias NAME, FUNCTION;`
+    fn alias(&mut self) -> Result<(), Limitation> {
+        self.lexer.advance();
+        self.symbols.define(self.lexer.name()?);
+        self.lexer.expect_punctuation(b',')?;
+        self.lexer.name()?;
+        self.lexer.expect_punctuation(b';')
     }
 
     fn define(
@@ -242,73 +233,50 @@ impl<'a> Parser<'a> {
         name: &'a [u8],
         opening: Opening,
         is_kernel: bool,
-        parameters: Vec<std::ops::Range<usize>>,
-    ) {
-        if opening.linkage.is_none() {
-            self.faults.push(malformed(
-                opening.start,
-                format!("{} is `.extern`, but has a body", excerpt(name)),
-            ));
-        }
-        if !self.defined.insert(name) {
-            self.faults.push(malformed(
-                opening.start,
-                format!("{} is defined twice", excerpt(name)),
-            ));
-        }
+        parameters: Vec<Range<usize>>,
+    ) -> Option<Linkage> {
         self.room -= 1 + parameters.len();
         self.module.outlines.push(FunctionOutline {
             is_kernel,
             span: opening.start..self.lexer.previous_end,
             parameters,
         });
+        self.symbols.define_function(name, opening, self.faults)
     }
 
-    fn skip_body(&mut self) -> Result<(), Limitation> {
-        match self.lexer.token {
-            OPEN_BODY => self.lexer.skip_block(),
-            _ => Err(self.lexer.expected("`{` or `;`")),
+    fn body(&mut self) -> Result<(), Limitation> {
+        if self.lexer.token != OPEN_BODY {
+            return Err(self.lexer.expected("`{` or `;`"));
         }
+        let inside = self.lexer.clone();
+        self.lexer.skip_block()?;
+        let (end, target) = (self.lexer.previous_end, self.module.header.target);
+        body::read(inside, end, target, &mut self.symbols, self.faults)
     }
+}
 
-    fn skip_parentheses(&mut self) -> Result<(), Limitation> {
-        let mut depth = usize::from(self.lexer.eat_punctuation(b'('));
-        while depth > 0 {
-            match self.lexer.token {
-                Token::Punctuation(b'(') => depth += 1,
-                Token::Punctuation(b')') => depth -= 1,
-                token if token == Token::End || starts_function(token) => {
-                    return Err(self.lexer.expected("`)`"));
-                }
-                _ => {}
+/// `.func [.attribute(...)] [(results)] NAME`
+pub fn function_name<'a>(lexer: &mut Lexer<'a>) -> Result<&'a [u8], Limitation> {
+    lexer.advance();
+    if lexer.eat(Token::Directive(b".attribute")) {
+        skip_parentheses(lexer)?;
+    }
+    skip_parentheses(lexer)?;
+    lexer.name()
+}
+
+fn skip_parentheses(lexer: &mut Lexer) -> Result<(), Limitation> {
+    let mut depth = usize::from(lexer.eat_punctuation(b'('));
+    while depth > 0 {
+        match lexer.token {
+            Token::Punctuation(b'(') => depth += 1,
+            Token::Punctuation(b')') => depth -= 1,
+            token if token == Token::End || starts_function(token) => {
+                return Err(lexer.expected("`)`"));
             }
-            self.lexer.advance();
+            _ => {}
         }
-        Ok(())
+        lexer.advance();
     }
-
-    /// Skips to the `;`, and makes sure that no function is skipped for want of one.
-    fn skip_declaration(&mut self) -> Result<(), Limitation> {
-        while !self.lexer.eat_punctuation(b';') {
-            match self.lexer.token {
-                OPEN_BODY => self.lexer.skip_block()?,
-                token if token == Token::End || starts_function(token) => {
-                    return Err(self.lexer.expected("`;`"));
-                }
-                _ => self.lexer.advance(),
-            }
-        }
-        Ok(())
-    }
-
-    /// `.section NAME { debug data }`
-    fn skip_section(&mut self) -> Result<(), Limitation> {
-        self.lexer.advance();
-        while matches!(self.lexer.token, Token::Directive(_) | Token::Name(_))
-            && !starts_function(self.lexer.token)
-        {
-            self.lexer.advance();
-        }
-        self.skip_body()
-    }
+    Ok(())
 }

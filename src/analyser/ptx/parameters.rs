@@ -20,6 +20,10 @@ struct Type {
     alignment: u64,
     space: Option<Space>,
     pointee_alignment: Option<u64>,
+    /// `.texref`, `.surfref` or `.samplerref` as the type, and not as a pointer's space.
+    is_reference: bool,
+    /// `.hidden`: it has a place in the layout, but a launch does not pass it.
+    is_hidden: bool,
 }
 
 /// The parameters of one kernel, placed as they are read.
@@ -32,6 +36,7 @@ pub struct Layout {
     /// The cursor without the rounding of references that nothing follows.
     end: Option<u64>,
     has_all: bool,
+    has_hidden: bool,
     /// How many parameters the limit on items leaves room for.
     room: usize,
 }
@@ -44,6 +49,7 @@ impl Layout {
             cursor: Some(0),
             end: Some(0),
             has_all: true,
+            has_hidden: false,
             room,
         }
     }
@@ -113,7 +119,7 @@ impl Layout {
         start: usize,
         faults: &mut Faults,
     ) -> Result<(), Limitation> {
-        if self.parameters.len() >= self.room {
+        if self.spans.len() >= self.room {
             return Err(too_many_items(start));
         }
         lexer.name()?;
@@ -125,6 +131,8 @@ impl Layout {
             }
             declared.size = declared.size.map(|size| size * count);
             lexer.expect_punctuation(b']')?;
+            // ptxas records no space for an array of references.
+            declared.space = declared.space.filter(|_| !declared.is_reference);
         }
         self.spans.push(start..lexer.previous_end);
         self.place(declared, start, faults);
@@ -134,8 +142,12 @@ impl Layout {
     fn place(&mut self, declared: Type, at: usize, faults: &mut Faults) {
         let ordinal = self.parameters.len() as u32;
         if declared.alignment > MAX_PORTABLE_ALIGNMENT && self.cursor.take().is_some() {
+            let which = match declared.is_hidden {
+                true => "a hidden parameter".to_owned(),
+                false => format!("parameter {ordinal}"),
+            };
             let message = format!(
-                "parameter {ordinal} is aligned to {}, so offsets from there on depend on the GPU",
+                "{which} is aligned to {}, so offsets from there on depend on the GPU",
                 declared.alignment
             );
             faults.add(Code::UndeterminedOffset, at, message);
@@ -145,13 +157,16 @@ impl Layout {
         self.cursor = offset
             .zip(declared.size)
             .and_then(|(offset, size)| offset.checked_add(size));
-        let is_reference = declared.space.is_some_and(Space::is_reference);
-        if !is_reference {
+        if !declared.is_reference {
             self.end = self.cursor;
+        }
+        if declared.is_hidden {
+            self.has_hidden = true;
+            return;
         }
         self.parameters.push(Parameter {
             ordinal,
-            offset: offset.filter(|_| !is_reference),
+            offset: offset.filter(|_| !declared.is_reference),
             size: declared.size,
             record: ParameterRecord::Ptx,
             space: declared.space,
@@ -164,6 +179,7 @@ impl Layout {
     pub fn describe(self, kernel: &mut Kernel) {
         kernel.parameter_bytes = self.end.filter(|_| self.has_all);
         kernel.parameter_count = self.has_all.then_some(self.parameters.len() as u32);
+        kernel.has_hidden_parameters = (self.has_all || self.has_hidden).then_some(self.has_hidden);
         kernel.parameters =
             (self.has_all || !self.parameters.is_empty()).then_some(self.parameters);
     }
@@ -177,8 +193,9 @@ fn is_aligned_parameter(lexer: &Lexer) -> bool {
     ahead.token == PARAM
 }
 
-/// `[.align N] .param [.align N] [.v2] TYPE [.ptr [SPACE]] [.align N]`
+/// `[.hidden] [.align N] .param [.align N] [.v2] TYPE [.ptr [SPACE]] [.align N]`
 fn read_type(lexer: &mut Lexer, faults: &mut Faults) -> Result<Type, Limitation> {
+    let is_hidden = lexer.eat(Token::Directive(b".hidden"));
     let before = read_alignment(lexer)?;
     if !lexer.eat(PARAM) {
         return Err(lexer.expected("`.param`"));
@@ -191,21 +208,24 @@ fn read_type(lexer: &mut Lexer, faults: &mut Faults) -> Result<Type, Limitation>
         return Err(lexer.expected("a parameter's type"));
     };
     let mut space = reference_space(name);
+    let is_reference = space.is_some();
     let size = scalar_size(name).map(|size| size * lanes.map_or(1, |(_, lanes)| lanes));
-    if size.is_none() && space.is_none() {
+    if size.is_none() && !is_reference {
         faults.push(lexer.unknown("parameter type"));
     }
     let natural = size.unwrap_or(REFERENCE_ALIGNMENT);
-    let size = size.or(space.map(|_| 0));
+    let size = size.or(is_reference.then_some(0));
     lexer.advance();
-    if space.is_none() && lexer.eat(Token::Directive(b".ptr")) {
-        space = Some(read_pointer_space(lexer));
+    if lexer.eat(Token::Directive(b".ptr")) {
+        space = Some(read_pointer_space(lexer)?);
     }
     Ok(Type {
         size,
         alignment: explicit.max(natural),
         space,
         pointee_alignment: read_alignment(lexer)?,
+        is_reference,
+        is_hidden,
     })
 }
 
@@ -226,16 +246,25 @@ fn read_alignment(lexer: &mut Lexer) -> Result<Option<u64>, Limitation> {
     Ok(largest)
 }
 
-fn read_pointer_space(lexer: &mut Lexer) -> Space {
+fn read_pointer_space(lexer: &mut Lexer) -> Result<Space, Limitation> {
     let space = match lexer.token {
-        Token::Directive(b".global") => Space::Global,
-        Token::Directive(b".shared") => Space::Shared,
-        Token::Directive(b".const") => Space::Const,
-        Token::Directive(b".local") => Space::Local,
-        _ => return Space::Generic,
+        Token::Directive(b".global") => Some(Space::Global),
+        Token::Directive(b".shared") => Some(Space::Shared),
+        Token::Directive(b".const") => Some(Space::Const),
+        Token::Directive(b".local") => Some(Space::Local),
+        Token::Directive(name) => reference_space(name),
+        _ => None,
+    };
+    let Some(space) = space else {
+        return Ok(Space::Generic);
     };
     lexer.advance();
-    space
+    // The bank, as in `.const[2]`.
+    if space == Space::Const && lexer.eat_punctuation(b'[') {
+        lexer.integer::<u8>()?;
+        lexer.expect_punctuation(b']')?;
+    }
+    Ok(space)
 }
 
 fn scalar_size(name: &[u8]) -> Option<u64> {

@@ -3,6 +3,7 @@
 mod expansion;
 mod fixture;
 mod matrix;
+mod migrate;
 mod read;
 mod schema;
 mod spec;

@@ -7,6 +7,7 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use super::matrix::{self, Choice};
+use super::migrate;
 use super::spec::Spec;
 use super::{Attached, Case, Class, Expected, Fixture, Making, OracleDiffers, is_case_file};
 use crate::suite::error::with_causes;
@@ -23,8 +24,9 @@ pub(super) fn fixture(
 ) -> Result<Fixture, Mistake> {
     let mut spec: Spec = typed(CASE_SHAPE.read(node)?, node)?;
     check_fields(node)?;
+    let how_made = json!([spec.steps, spec.attached]).to_string();
     let (making, recipe_digest) = making(&mut spec, case, node)?;
-    let fixture = Fixture {
+    let mut fixture = Fixture {
         id: matrix::id(&case.id, choices),
         case: case.id.clone(),
         class: spec.class.unwrap_or(Class::Valid),
@@ -48,6 +50,7 @@ pub(super) fn fixture(
         recipe_digest,
     };
     check_consistency(&fixture, node)?;
+    migrate::read_tile_ir(&mut fixture, &how_made);
     Ok(fixture)
 }
 

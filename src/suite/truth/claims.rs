@@ -85,10 +85,11 @@ fn is_damage(code: Code, beside_unknown_attribute: bool) -> bool {
     match code {
         UnaccountedBytes | Truncated | MalformedContainer | MalformedEntry => true,
         DecompressionFailed | MalformedHost | UnreadableMember => true,
-        MalformedCubin | MalformedAttribute | MalformedPtx => true,
+        MalformedCubin | MalformedAttribute | MalformedPtx | MalformedTileIr => true,
         // Parameters in a new kind of record leave a gap among those that were read.
         InconsistentParameters => !beside_unknown_attribute,
         UnknownKind | UnknownFlag | UnknownAbi | UnknownAttribute | UnknownDirective => false,
+        UnknownTileIr => false,
         TargetConflict | Obfuscated | OpaquePayload | LimitExceeded | UndeterminedOffset => false,
         UnopenedMember | SystemFailure => false,
     }

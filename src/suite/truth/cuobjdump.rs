@@ -20,7 +20,8 @@ const SOURCE: FactSource = FactSource::Cuobjdump;
 const SPACES: [&str; 8] = [
     "local", "shared", "const", "global", "generic", "texture", "surface", "sampler",
 ];
-const FIRST_REFERENCE_SPACE: u64 = 6;
+/// What a reference has in place of an offset. A pointer to one has its space, and a real offset.
+const NO_OFFSET: u64 = 0xffff;
 
 /// What cuobjdump expects of a report. It passes over some objects and takes others out of turn,
 /// so its entries are put in file order by the locations that `guide`, another report, gives.
@@ -253,7 +254,7 @@ fn cluster(attributes: &Attributes) -> Expected {
 }
 
 fn is_reference(parameter: &Parameter) -> bool {
-    (FIRST_REFERENCE_SPACE..=SPACES.len() as u64).contains(&parameter.space)
+    parameter.offset == NO_OFFSET
 }
 
 fn parameter(parameter: &Parameter) -> Expected {
