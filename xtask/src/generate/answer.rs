@@ -1,5 +1,7 @@
 //! The right report for each form of a module, worked out from the model alone.
 
+use std::collections::BTreeSet;
+
 use serde_json::{Value, json};
 
 use super::layout::{self, Layout};
@@ -101,6 +103,7 @@ fn ptx(module: &Module) -> Value {
         "limitations": Vec::from_iter(limitations),
         "kernels": Vec::from_iter(module.kernels().map(|(item, k)| ptx_kernel(item, k))),
         "functions": functions(module),
+        "undefined": undefined(module),
     })
 }
 
@@ -128,6 +131,7 @@ fn cubin(module: &Module) -> Value {
         "kernels": Vec::from_iter(kernels),
         // Nothing calls them, so they go once the program is whole.
         "functions": if is_relocatable { functions(module) } else { Vec::new() },
+        "undefined": undefined(module),
     })
 }
 
@@ -149,19 +153,30 @@ fn functions(module: &Module) -> Vec<Value> {
         .collect()
 }
 
+fn undefined(module: &Module) -> BTreeSet<&str> {
+    let is_external = |item: &&Item| matches!(item.kind, ItemKind::External(_));
+    let externals = module.items.iter().filter(is_external);
+    externals.map(|item| item.name.as_str()).collect()
+}
+
 fn ptx_kernel(item: &Item, kernel: &Kernel) -> Value {
     let layout = layout::in_ptx(&kernel.parameters);
     let facts = with(symbol(item), parameters(kernel, layout, "ptx", "const"));
-    with(facts, directives(kernel))
+    let hidden = json!({"has_hidden_parameters": kernel.has_hidden()});
+    with(with(facts, hidden), directives(kernel))
 }
 
 fn cubin_kernel(module: &Module, item: &Item, kernel: &Kernel) -> Value {
     let layout = layout::in_cubin(&kernel.parameters, module.real);
-    let record = if layout::is_large(&kernel.parameters) {
+    let is_large = layout::is_large(&kernel.parameters);
+    let record = if is_large || kernel.has_hidden() {
         "v2"
     } else {
         "v1"
     };
+    // A large kernel has the same records with or without one in its padding.
+    let has_padding = layout.bytes != Some(kernel.passed().map(Parameter::size).sum());
+    let has_hidden = (!(is_large && has_padding)).then_some(kernel.has_hidden());
     let const_space = space_of_const_pointers(module, kernel);
     let mut launch = directives(kernel);
     if let Value::Object(launch) = &mut launch {
@@ -171,6 +186,7 @@ fn cubin_kernel(module: &Module, item: &Item, kernel: &Kernel) -> Value {
     }
     let parts = [
         parameters(kernel, layout, record, const_space),
+        json!({"has_hidden_parameters": has_hidden}),
         launch,
         resources(module, kernel),
     ];
@@ -191,12 +207,16 @@ fn space_of_const_pointers(module: &Module, kernel: &Kernel) -> &'static str {
 }
 
 fn parameters(kernel: &Kernel, layout: Layout, record: &str, const_space: &str) -> Value {
-    let placed = kernel.parameters.iter().zip(layout.offsets).enumerate();
-    let parameters = placed.map(|(ordinal, (parameter, offset))| {
+    let placed = kernel.parameters.iter().zip(layout.offsets);
+    let passed = placed
+        .filter(|(parameter, _)| !parameter.is_hidden)
+        .enumerate();
+    let parameters = passed.map(|(ordinal, (parameter, offset))| {
         let (space, pointee_alignment) = match parameter.kind {
             ParameterKind::Pointer {
                 space,
                 pointee_alignment,
+                ..
             } => (Some(space), pointee_alignment),
             ParameterKind::Reference { space, .. } => (Some(space), None),
             _ => (None, None),
@@ -212,7 +232,7 @@ fn parameters(kernel: &Kernel, layout: Layout, record: &str, const_space: &str) 
     });
     json!({
         "parameter_bytes": layout.bytes,
-        "parameter_count": kernel.parameters.len(),
+        "parameter_count": kernel.passed().count(),
         "parameters": Vec::from_iter(parameters),
     })
 }
@@ -235,7 +255,7 @@ fn directives(kernel: &Kernel) -> Value {
             Directive::ExplicitCluster => cluster["explicit"] = json!(true),
             Directive::MaxClusterRank(rank) => cluster["max_rank"] = json!(rank),
             Directive::BlocksAreClusters => cluster["blocks_are_clusters"] = json!(true),
-            Directive::Pragma => {}
+            Directive::Decoy(_) => {}
         }
     }
     facts["cluster"] = json!((cluster != no_cluster).then_some(cluster));

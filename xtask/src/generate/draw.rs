@@ -3,13 +3,30 @@
 use super::layout::{LARGE_LIMIT, SMALL_LIMIT, nominal_bytes};
 use super::model::{
     Directive, Element, Header, Item, ItemKind, Kernel, Linkage, Linking, Mode, Module, Noise,
-    Packing, Parameter, ParameterKind, Payload, Statement, Wrapper,
+    Packing, Parameter, ParameterKind, Payload, Prototype, Statement, Wrapper,
 };
 use super::random::Random;
 use super::toolchains::{Arch, BODY_PARAMETERS, PACKERS, PTXAS, Ptxas, isa_versions};
 
 /// The limit on parameters for the targets of PTX 1.3.
 const OLDEST_LIMIT: u32 = 256;
+
+/// Well below the total from which a cubin cannot show that it has hidden parameters.
+const HIDDEN_LIMIT: u32 = 3000;
+
+const REFERENCES: [(&str, &str); 3] = [
+    (".texref", "texture"),
+    (".surfref", "surface"),
+    (".samplerref", "sampler"),
+];
+
+const MEMORY_SPACES: [(&str, &str); 5] = [
+    ("", "generic"),
+    (".global", "global"),
+    (".shared", "shared"),
+    (".const", "const"),
+    (".local", "local"),
+];
 
 const NAME_STARTS: [&str; 9] = [
     "k", "kernel_", "$", "%k", "_Z1k", "__", "entry", "sm_", "a$b$",
@@ -34,7 +51,13 @@ const ELEMENTS: [Element; 15] = [
 ];
 
 /// No string ends in a backslash, which nvFatbin takes for an escape although PTX has none.
-const MODULE_DECOYS: [&str; 9] = [
+const MODULE_DECOYS: [&str; 15] = [
+    ".extern .func ( .reg .u32 r ) NAME ( .reg .u32 p )",
+    ".extern .shared .align 16 .b8 NAME [ ] ;",
+    ".extern .global .u32 NAME ; .visible .global .u32 NAME ;",
+    ".attribute ( .managed ) .global .u32 NAME ;",
+    ".align 8 .global .u32 NAME < 2 > , NAME_last ;",
+    ".file INDEX \"NAME.cu\" , 1339013327 , 64118",
     ".extern .entry NAME ( .param .u32 p ) ;",
     ".extern .entry NAME ( .param .align 64 .b8 p [ 8 ] ) ;",
     ".extern .func ( .param .b32 r ) NAME ( .param .b64 p ) ;",
@@ -46,7 +69,23 @@ const MODULE_DECOYS: [&str; 9] = [
     ".file INDEX \"C:\\NAME\\a.cu\"",
 ];
 
-const BODY_DECOYS: [&str; 4] = [
+const EXTERNALS: [&str; 3] = [
+    ".extern .global .u32 NAME ;",
+    ".extern .const .align 4 .b8 NAME [ ] ;",
+    ".extern .func NAME ( ) ; .visible .global .u64 NAME_table [ 1 ] = { NAME } ;",
+];
+
+const METADATA: &str = ".metadata_section { .metadata 0 { \"}\" , \".entry\" } }";
+
+/// None has a comment or an odd quote, which the packers would take for PTX's own.
+const SOURCES: [&str; 3] = [
+    ".visible .entry ghost(.param .u64 p) { ret; }",
+    "} }\nx .source_end\n.source_end x",
+    "entry @k(%a: tile<ptr<f32>>) {",
+];
+
+const BODY_DECOYS: [&str; 5] = [
+    "{ .extern .func unused ( ) ; }",
     "{ { } }",
     "{ .param .b64 argument ; }",
     "{ .reg .b32 lo , hi ; .reg .b64 both ; mov.b64 { lo , hi } , both ; }",
@@ -67,9 +106,11 @@ pub fn module(seed: u64, index: u64) -> Module {
     } else {
         random.within(1..=5)
     };
-    let items = (0..count).map(|i| item(random, &header, i)).collect();
+    let items = Vec::from_iter((0..count).map(|i| item(random, &header, i)));
+    let is_external = |item: &Item| matches!(item.kind, ItemKind::External(_));
     let linking = match random.within(1..=4) {
         _ if header.has_body_parameters() => Linking::WholeProgram,
+        _ if items.iter().any(is_external) => Linking::Relocatable,
         1 => Linking::Relocatable,
         2 if ptxas.has_linker => Linking::Linked,
         _ => Linking::WholeProgram,
@@ -125,13 +166,14 @@ fn oldest_header(random: &mut Random) -> Header {
 }
 
 fn item(random: &mut Random, header: &Header, index: u32) -> Item {
-    let kind = match random.within(1..=6) {
+    let kind = match random.within(1..=16) {
         _ if header.has_body_parameters() => ItemKind::Kernel(oldest_kernel(random)),
-        1 => ItemKind::Decoy(random.pick(MODULE_DECOYS)),
-        2 => ItemKind::Function {
-            results: random.pick(["", "( .param .b32 r )", "( .reg .u64 r )"]),
-            parameters: random.pick(["", "( )", "( .reg .u32 p , .param .align 32 .b8 q [ 9 ] )"]),
-        },
+        1..=3 => ItemKind::Decoy(random.pick(MODULE_DECOYS)),
+        4 | 5 => function(random, header),
+        6 => ItemKind::External(random.pick(EXTERNALS)),
+        // A module may have one of each.
+        7..=9 if index == 0 && header.allows(94, 0) => ItemKind::Source(random.pick(SOURCES)),
+        7 | 8 if index == 1 => ItemKind::Decoy(METADATA),
         _ => ItemKind::Kernel(kernel(random, header)),
     };
     let linkage = random.pick([Linkage::Local, Linkage::Global, Linkage::Weak]);
@@ -147,6 +189,25 @@ fn item(random: &mut Random, header: &Header, index: u32) -> Item {
     }
 }
 
+fn function(random: &mut Random, header: &Header) -> ItemKind {
+    let mut directives = vec![""];
+    directives.extend((header.allows(90, 80)).then_some(".abi_preserve 8 .abi_preserve_control 2"));
+    let has_semicolon = random.one_in(2);
+    ItemKind::Function {
+        results: random.pick(["", "( .param .b32 r )", "( .reg .u64 r )"]),
+        parameters: random.pick(["", "( )", "( .reg .u32 p , .param .align 32 .b8 q [ 9 ] )"]),
+        directives: random.pick(directives),
+        prototype: prototype(random, has_semicolon),
+    }
+}
+
+fn prototype(random: &mut Random, has_semicolon: bool) -> Option<Prototype> {
+    random.maybe(4, |random| Prototype {
+        has_semicolon,
+        alone_has_linkage: random.one_in(2),
+    })
+}
+
 fn oldest_kernel(random: &mut Random) -> Kernel {
     let mut parameters = random.several(0..=6, |random| {
         let element = random.pick(ELEMENTS);
@@ -155,7 +216,7 @@ fn oldest_kernel(random: &mut Random) -> Kernel {
             array(element, count)
         });
         let alignments = random.several(0..=1, |random| 1 << random.within(0..=4));
-        Parameter { kind, alignments }
+        Parameter::aligned(kind, alignments)
     });
     fit(&mut parameters, OLDEST_LIMIT);
     Kernel {
@@ -174,9 +235,15 @@ fn kernel(random: &mut Random, header: &Header) -> Kernel {
         parameters: parameters(random, header),
         directives: directives(random, header),
         statements: statements.into_iter().flatten().collect(),
-        is_declared_first: random.one_in(8),
+        prototype: prototype(random, true),
     };
-    while kernel.ends_in_aligned_reference() {
+    if header.allows(88, 0) && random.one_in(4) {
+        fit(&mut kernel.parameters, HIDDEN_LIMIT);
+        for parameter in &mut kernel.parameters {
+            parameter.is_hidden = !parameter.is_reference() && random.one_in(3);
+        }
+    }
+    while kernel.looks_damaged() {
         kernel.parameters.pop();
     }
     kernel
@@ -190,7 +257,7 @@ fn parameters(random: &mut Random, header: &Header) -> Vec<Parameter> {
         let count = random.pick([0, 0, 0, 1, 1, 2]);
         let alignment = |random: &mut Random| 1 << random.within(0..=most_aligned);
         let alignments = random.several(count..=count, alignment);
-        Parameter { kind, alignments }
+        Parameter::aligned(kind, alignments)
     });
     let limit = if header.allows(81, 70) {
         LARGE_LIMIT
@@ -232,14 +299,20 @@ fn parameter_kind(random: &mut Random, header: &Header) -> ParameterKind {
             lanes: random.pick([1, 2, 4].into_iter().filter(|n| n * element.bytes <= 16)),
             count: random.within(1..=5),
         },
-        12..=15 => ParameterKind::Pointer {
-            space: random.pick(["generic", "global", "shared", "const", "local"]),
-            pointee_alignment: random.maybe(2, |random| 1 << random.within(0..=8)),
-        },
+        12..=15 => {
+            let (directive, space) = match random.one_in(5) && header.allows(43, 0) {
+                true => random.pick(REFERENCES),
+                false => random.pick(MEMORY_SPACES),
+            };
+            ParameterKind::Pointer {
+                directive,
+                space,
+                pointee_alignment: random.maybe(2, |random| 1 << random.within(0..=8)),
+            }
+        }
         _ => {
-            let mut kinds = vec![(".texref", "texture"), (".surfref", "surface")];
-            kinds.extend((header.independent_textures).then_some((".samplerref", "sampler")));
-            let (directive, space) = random.pick(kinds);
+            let allowed = if header.independent_textures { 3 } else { 2 };
+            let (directive, space) = *random.pick(&REFERENCES[..allowed]);
             ParameterKind::Reference { directive, space }
         }
     }
@@ -277,7 +350,10 @@ fn directives(random: &mut Random, header: &Header) -> Vec<Directive> {
         }
         all.extend(random.maybe(4, |_| Directive::ExplicitCluster));
     }
-    all.extend(random.maybe(6, |_| Directive::Pragma));
+    all.extend(random.maybe(6, |_| Directive::Decoy(".pragma \"nounroll\" ;")));
+    if header.allows(94, 0) {
+        all.extend(random.maybe(4, |_| Directive::Decoy(".language \"ptx\" , 3")));
+    }
     let first = random.within(0..=all.len() as u32);
     all.rotate_left(first as usize);
     all

@@ -77,7 +77,13 @@ pub enum ItemKind {
     Function {
         results: &'static str,
         parameters: &'static str,
+        directives: &'static str,
+        prototype: Option<Prototype>,
     },
+    /// Text that makes `NAME` undefined, which only relocatable code may have.
+    External(&'static str),
+    /// `.nv_intermediate_source_section`, with this text of another language.
+    Source(&'static str),
     /// Text that defines no code, though it may look as if it did. `NAME` stands for the name.
     Decoy(&'static str),
 }
@@ -87,13 +93,35 @@ pub struct Kernel {
     pub parameters: Vec<Parameter>,
     pub directives: Vec<Directive>,
     pub statements: Vec<Statement>,
-    pub is_declared_first: bool,
+    pub prototype: Option<Prototype>,
+}
+
+/// A declaration before the definition.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Prototype {
+    /// Only a device function's may lack it.
+    pub has_semicolon: bool,
+    /// The definition then leaves the linkage out.
+    pub alone_has_linkage: bool,
 }
 
 impl Kernel {
-    /// A reference at the end with an alignment of its own leaves a gap in the cubin that cannot
-    /// be told from a lost parameter, so there the report is rightly partial.
-    pub fn ends_in_aligned_reference(&self) -> bool {
+    /// Whether its cubin has a gap that cannot be told from a lost parameter, so that the report
+    /// is rightly partial.
+    pub fn looks_damaged(&self) -> bool {
+        self.ends_in_aligned_reference() || self.has_hidden() && self.passed().next().is_none()
+    }
+
+    pub fn has_hidden(&self) -> bool {
+        self.parameters.iter().any(|parameter| parameter.is_hidden)
+    }
+
+    /// The parameters that a launch passes.
+    pub fn passed(&self) -> impl Iterator<Item = &Parameter> {
+        self.parameters.iter().filter(|it| !it.is_hidden)
+    }
+
+    fn ends_in_aligned_reference(&self) -> bool {
         let mut last = self
             .parameters
             .iter()
@@ -108,6 +136,8 @@ pub struct Parameter {
     pub kind: ParameterKind,
     /// Each `.align` before the type.
     pub alignments: Vec<u32>,
+    /// `.hidden`
+    pub is_hidden: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -119,7 +149,9 @@ pub enum ParameterKind {
         count: u32,
     },
     Pointer {
-        /// As the report names it. PTX has no word for `generic`.
+        /// Empty for a generic pointer.
+        directive: &'static str,
+        /// As the report names it.
         space: &'static str,
         pointee_alignment: Option<u32>,
     },
@@ -146,8 +178,15 @@ impl Element {
 
 impl Parameter {
     pub fn plain(kind: ParameterKind) -> Self {
-        let alignments = Vec::new();
-        Self { kind, alignments }
+        Self::aligned(kind, Vec::new())
+    }
+
+    pub fn aligned(kind: ParameterKind, alignments: Vec<u32>) -> Self {
+        Self {
+            kind,
+            alignments,
+            is_hidden: false,
+        }
     }
 
     pub fn is_reference(&self) -> bool {
@@ -187,7 +226,8 @@ pub enum Directive {
     ExplicitCluster,
     MaxClusterRank(u32),
     BlocksAreClusters,
-    Pragma,
+    /// Text that changes no fact.
+    Decoy(&'static str),
 }
 
 /// In a kernel's body.

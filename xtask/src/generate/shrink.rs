@@ -68,7 +68,7 @@ fn simpler_modules(module: &Module) -> Vec<Module> {
     }
     // A step that makes the module invalid in another way is refused by a producer.
     variants.all.retain(|it| {
-        let is_ambiguous = it.kernels().any(|(_, k)| k.ends_in_aligned_reference());
+        let is_ambiguous = it.kernels().any(|(_, k)| k.looks_damaged());
         !is_ambiguous && !it.packing.entries.is_empty()
     });
     variants.all
@@ -107,7 +107,7 @@ fn simpler_items(item: &Item) -> Vec<Item> {
 
 fn simpler_kernels(kernel: &Kernel) -> Vec<Kernel> {
     let mut variants = Variants::of(kernel);
-    variants.add(|it| it.is_declared_first = false);
+    variants.add(|it| it.prototype = None);
     for statements in simpler_lists(&kernel.statements, |_| Vec::new()) {
         variants.add(|it| it.statements = statements);
     }
@@ -132,6 +132,7 @@ fn simpler_kernels(kernel: &Kernel) -> Vec<Kernel> {
 fn simpler_parameters(parameter: &Parameter) -> Vec<Parameter> {
     let mut variants = Variants::of(parameter);
     variants.add(|it| it.kind = ParameterKind::Scalar(Element::BYTE));
+    variants.add(|it| it.is_hidden = false);
     for alignments in simpler_lists(&parameter.alignments, |_| Vec::new()) {
         variants.add(|it| it.alignments = alignments);
     }

@@ -1,11 +1,12 @@
 //! Writes a module as PTX.
 
 use super::model::{
-    Directive, Header, Item, ItemKind, Kernel, Linkage, Module, Parameter, ParameterKind, Statement,
+    Directive, Header, Item, ItemKind, Kernel, Linkage, Module, Parameter, ParameterKind,
+    Prototype, Statement,
 };
 use super::random::Random;
 
-const BLANKS: [&str; 6] = ["\n", "\r\n", "\t", "  ", "\n\n\t", " \u{c}"];
+const BLANKS: [&str; 7] = ["\n", "\r\n", "\t", "  ", "\n\n\t", " \u{c}", " \u{1a}"];
 
 /// nvFatbin 13 leaves nothing in a comment's place, so each has a blank beside it.
 const COMMENTS: [&str; 6] = [
@@ -72,6 +73,7 @@ impl Writer {
     }
 
     fn item(&mut self, header: &Header, item: &Item, index: usize) {
+        let number = (index + 1).to_string();
         match &item.kind {
             ItemKind::Kernel(kernel) if header.has_body_parameters() => {
                 self.kernel_with_body_parameters(item, kernel);
@@ -80,15 +82,22 @@ impl Writer {
             ItemKind::Function {
                 results,
                 parameters,
+                directives,
+                prototype,
             } => {
-                self.linkage(item);
-                self.tokens(&format!(
-                    ".func {results} {} {parameters} {{ ret ; }}",
-                    item.name
-                ));
+                let signature = format!(".func {results} {} {parameters} {directives}", item.name);
+                self.declare(item, *prototype, |it| it.tokens(&signature));
+                self.tokens("{ ret ; }");
             }
-            ItemKind::Decoy(text) => {
-                let number = (index + 1).to_string();
+            ItemKind::Source(source) => {
+                self.tokens(&format!(
+                    ".file {number} \"k.ir\" .nv_intermediate_source_section {{ .code_block {{ \
+                     .ir_name: \"ir\" .sourceFileName: {number} .source_begin"
+                ));
+                self.text += &format!("\n{source}\n.source_end\n");
+                self.tokens("} }");
+            }
+            ItemKind::Decoy(text) | ItemKind::External(text) => {
                 self.tokens(&text.replace("INDEX", &number).replace("NAME", &item.name));
             }
         }
@@ -102,13 +111,26 @@ impl Writer {
         });
     }
 
-    fn kernel(&mut self, item: &Item, kernel: &Kernel) {
-        if kernel.is_declared_first {
-            self.signature(item, kernel);
-            self.token(";");
-            self.line_break();
+    /// Writes a function up to its body, after its prototype if it has one.
+    fn declare(
+        &mut self,
+        item: &Item,
+        prototype: Option<Prototype>,
+        signature: impl Fn(&mut Self),
+    ) {
+        self.linkage(item);
+        signature(self);
+        let Some(prototype) = prototype else { return };
+        self.tokens(if prototype.has_semicolon { ";" } else { "" });
+        self.line_break();
+        if !prototype.alone_has_linkage {
+            self.linkage(item);
         }
-        self.signature(item, kernel);
+        signature(self);
+    }
+
+    fn kernel(&mut self, item: &Item, kernel: &Kernel) {
+        self.declare(item, kernel.prototype, |it| it.signature(item, kernel));
         (kernel.directives.iter()).for_each(|directive| self.directive(directive));
         self.token("{");
         (kernel.statements.iter()).for_each(|statement| self.statement(item, *statement));
@@ -128,7 +150,6 @@ impl Writer {
     }
 
     fn signature(&mut self, item: &Item, kernel: &Kernel) {
-        self.linkage(item);
         self.tokens(&format!(".entry {}", item.name));
         if kernel.parameters.is_empty() && self.choose([false, true]) {
             return;
@@ -146,6 +167,7 @@ impl Writer {
     fn parameter(&mut self, item: &Item, parameter: &Parameter, ordinal: usize) {
         let before = parameter.alignments.len().min(self.choose([0, 0, 0, 1]));
         let (before, after) = parameter.alignments.split_at(before);
+        self.tokens(if parameter.is_hidden { ".hidden" } else { "" });
         self.alignments(before);
         self.token(".param");
         self.alignments(after);
@@ -160,13 +182,11 @@ impl Writer {
                 self.tokens(&format!(".v{lanes} {}", element.name));
             }
             ParameterKind::Pointer {
-                space,
+                directive,
                 pointee_alignment,
+                ..
             } => {
-                self.tokens(".u64 .ptr");
-                if space != "generic" {
-                    self.token(&format!(".{space}"));
-                }
+                self.tokens(&format!(".u64 .ptr {directive}"));
                 self.alignments(pointee_alignment.as_slice());
             }
             ParameterKind::Reference { directive, .. } => self.token(directive),
@@ -202,7 +222,7 @@ impl Writer {
             Directive::ExplicitCluster => (".explicitcluster", &[]),
             Directive::MaxClusterRank(rank) => (".maxclusterrank", &[*rank]),
             Directive::BlocksAreClusters => (".blocksareclusters", &[]),
-            Directive::Pragma => (".pragma \"nounroll\" ;", &[]),
+            Directive::Decoy(text) => (*text, &[]),
         };
         self.tokens(name);
         for (index, &number) in numbers.iter().enumerate() {
@@ -228,7 +248,10 @@ impl Writer {
     fn number(&mut self, value: u32) {
         let spelled = self.choose([
             format!("{value}"),
-            format!("{value}"),
+            match value {
+                32 => "WARP_SZ".to_owned(),
+                _ => format!("{value}"),
+            },
             format!("{value:#x}"),
             format!("0{value:o}"),
             format!("{value:#b}"),
