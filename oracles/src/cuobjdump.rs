@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use fatconf_process::{Limits, ScratchDir};
 
 use crate::extraction::Extraction;
-use crate::limits::{self, MAX_FUNCTIONS_FOR_ELF_DUMP, MAX_KEPT_BYTES};
+use crate::limits::{self, MAX_FUNCTIONS_FOR_ELF_DUMP};
 use crate::process::Invocation;
 use crate::recording::{Exit, INPUT_NAME, Run};
 use crate::trim::Trimmer;
@@ -117,6 +117,7 @@ struct Session<'a> {
     input_paths: [String; 2],
     target: PathBuf,
     limits: Limits,
+    max_kept_bytes: u64,
 }
 
 impl<'a> Session<'a> {
@@ -134,6 +135,7 @@ impl<'a> Session<'a> {
             input_paths: [&input, &target].map(|path| path.to_string_lossy().into_owned()),
             target,
             limits: limits::for_input(bytes),
+            max_kept_bytes: limits::kept_bytes(bytes),
         })
     }
 
@@ -164,10 +166,10 @@ impl<'a> Session<'a> {
         let mut kept_bytes = 0;
         let finished = invocation.run(&arguments, |line| {
             if keeps(line)? {
-                kept_bytes += line.len();
+                kept_bytes += (size_of::<String>() + line.len()) as u64;
                 stdout.push(self.scrub_member(line));
             }
-            if kept_bytes > MAX_KEPT_BYTES {
+            if kept_bytes > self.max_kept_bytes {
                 return Err(Error::TooMuchOutput(dump));
             }
             Ok(())

@@ -51,7 +51,7 @@ pub enum Error {
         bytes: u64,
     },
     /// A run printed more than is kept.
-    #[error("`{0}` printed more than 1 GiB")]
+    #[error("`{0}` printed more than the limit of 256 MiB plus 8 times its input")]
     TooMuchOutput(Dump),
     /// A stored recording is not in this crate's format.
     #[error("line {line} of the recording: {cause}")]

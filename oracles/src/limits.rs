@@ -11,8 +11,8 @@ const INPUT_BYTES_PER_EXTRA_SECOND: u64 = 250_000;
 /// A run has the memory and the file size of any tool, and this many times its input on top.
 const GROWTH_OF_INPUT: u64 = 8;
 
-/// The text kept from one run. The largest shipped libraries need under a tenth of this.
-pub const MAX_KEPT_BYTES: usize = 1 << 30;
+/// The memory for the lines kept from one run. It grows with the input, like the limits above.
+const KEPT_BYTES: u64 = 256 << 20;
 
 /// `-elf` takes time quadratic in a cubin's sections: minutes for 22,000 kernels.
 pub const MAX_FUNCTIONS_FOR_ELF_DUMP: usize = 10_000;
@@ -24,4 +24,8 @@ pub fn for_input(bytes: u64) -> Limits {
         *limit = limit.map(|limit| limit + bytes * GROWTH_OF_INPUT);
     }
     limits
+}
+
+pub fn kept_bytes(input_bytes: u64) -> u64 {
+    KEPT_BYTES + input_bytes * GROWTH_OF_INPUT
 }

@@ -12,19 +12,26 @@ pub const MATRIX_FIXTURES: usize = 512;
 pub const EXPANDED_BYTES: usize = 256 << 20;
 
 /// The same for all the cases of a corpus together.
-pub const EXPANDED_CASES_BYTES: usize = 512 << 20;
+pub(crate) const EXPANDED_CASES_BYTES: usize = 512 << 20;
 
 /// The keys that are looked at to find the values of `${...}`, in all the cases of a corpus.
-pub const EXPANSION_STEPS: usize = 10_000_000;
+pub(crate) const EXPANSION_STEPS: usize = 10_000_000;
+
+/// The memory that comparing one new fixture may take, by the two estimates below.
+pub(crate) const COMPARISON_BYTES: u64 = 512 << 20;
+/// For each object and kernel.
+pub(crate) const BYTES_TO_COMPARE_ITEM: u64 = 8 << 10;
+/// For each parameter and function.
+pub(crate) const BYTES_TO_COMPARE_PARAMETER: u64 = 4 << 10;
 
 /// The axes of one matrix. Only those with one value could be many.
-pub const MATRIX_AXES: usize = 64;
+pub(crate) const MATRIX_AXES: usize = 64;
 
 /// The names among which the nearest to a mistyped one is sought.
-pub const SUGGESTED_NAMES: usize = 200;
+pub(crate) const SUGGESTED_NAMES: usize = 200;
 
 /// Any file of a corpus, or beside a case.
-pub const STORED_FILE_BYTES: u64 = 1 << 30;
+pub(crate) const STORED_FILE_BYTES: u64 = 1 << 30;
 
 /// How deep maps, lists and matrix values that use each other may nest.
 pub const EXPANSION_DEPTH: usize = 96;

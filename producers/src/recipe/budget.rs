@@ -60,7 +60,7 @@ impl Budget {
             return Ok(());
         }
         Err(Fault::Forbidden(format!(
-            "the fixtures' files are over the limit of {} MiB for one command; {remedy}",
+            "the fixtures are over the limit of {} MiB for one command; {remedy}",
             limit >> 20
         )))
     }

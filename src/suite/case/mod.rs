@@ -1,5 +1,6 @@
 //! Cases: YAML files that say how to build fixtures and what they hold.
 
+mod comparable;
 mod expansion;
 mod fixture;
 mod matrix;

@@ -219,6 +219,10 @@ impl<'a> Regeneration<'a> {
             }
             (Made::Bytes(bytes), _) if fixture.on_demand => locked.describe(&bytes),
             (Made::Bytes(fresh), _) => {
+                // What the corpus has already stays, however large it is.
+                if corpus.locked(fixture).is_err() {
+                    fixture.comparison_bytes(&fresh)?;
+                }
                 let (bytes, recorded) = record(corpus, fixture, fresh, recorder)?;
                 locked.describe(&bytes);
                 locked.recording = Some(sha256(recorded.text.as_bytes()));

@@ -176,6 +176,10 @@ impl<'a> Repro<'a> {
                     .push("nothing was compared: its format is not a declared input".into());
             }
             (Made::Bytes(bytes), _) => {
+                let kept = fixture.comparison_bytes(bytes)?;
+                budget
+                    .spend(kept)
+                    .map_err(|error| Error::fixture(&fixture.id, error))?;
                 let facts = recorder.record(&fixture.id, bytes)?.facts;
                 reproduced.compile(compilers, fixture, bytes);
                 self.compare(fixture, bytes, &facts, &mut reproduced)?;

@@ -132,6 +132,9 @@ impl<'a> Bisector<'a> {
         let at = self.axis.point(index);
         let (failure, how) = match recipe.build(self.toolbox, self.trust) {
             Ok(built) => {
+                if self.watch.reads_report() {
+                    fixture.comparison_bytes(built.bytes())?;
+                }
                 let (value, message) = self.watch.observe(built.bytes(), &fixture.file_name())?;
                 return Ok(Probe {
                     at,

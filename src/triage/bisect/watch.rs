@@ -39,6 +39,10 @@ impl Watch {
         Self(Aim::Subject(subject, support))
     }
 
+    pub(super) fn reads_report(&self) -> bool {
+        !matches!(self.0, Aim::Nothing)
+    }
+
     /// The watched value, and any words that explain it.
     pub(super) fn observe(
         &self,

@@ -1,5 +1,6 @@
 //! What a stranger's case can make NVIDIA's tools do.
 
+use std::io::Read;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::Command;
@@ -205,4 +206,62 @@ fn files_that_multiply_meet_the_budget_as_they_are_built() {
     write(folder.path(), "case.yaml", case.to_string());
     let run = Run::of(&mut capped(1024, folder.path(), &["repro", "case.yaml"])).exits(2);
     assert!(run.stderr.contains("512 MiB for one command"), "{run:?}");
+}
+
+#[test]
+#[ignore = "needs NVIDIA's tools"]
+fn a_fixture_of_too_many_kernels_is_refused_before_it_is_compared() {
+    let folder = TempDir::new().unwrap();
+    let kernels = json!({"repeat": {"count": 200_000, "text": ".entry k{i}(){ret;}\n"}});
+    let steps = json!([{"concat": {"parts": "k.ptx", "output": "o.ptx"}}]);
+    repro(folder.path(), json!({"k.ptx": [PTX, kernels]}), steps);
+    for arguments in [
+        &["repro", "case.yaml", "--trust"][..],
+        &["corpus", "add", "case.yaml", "--corpus", "new"],
+    ] {
+        let run = Run::of(&mut capped(1024, folder.path(), arguments)).exits(2);
+        assert!(run.stderr.contains("65536 objects and kernels"), "{run:?}");
+    }
+}
+
+#[test]
+#[ignore = "needs NVIDIA's tools"]
+fn cuobjdump_cannot_fill_the_disk_with_a_payload() {
+    let folder = TempDir::new().unwrap();
+    let step = json!({"version": "13.4.92", "options": ["-compress-all"], "add": [{"ptx": "k.ptx", "arch": 80}], "output": "k.fatbin"});
+    let files = json!({"k.ptx": format!("{PTX}.entry k() {{ ret; }}\n")});
+    Run::of(
+        repro(folder.path(), files, json!([{"nvfatbin": step}]))
+            .arg("-o")
+            .arg(folder.path()),
+    )
+    .exits(0);
+
+    // The container's and the entry's headers, around a payload of 300 MiB.
+    let mut bomb = std::fs::read(folder.path().join("case/k.fatbin")).unwrap()[..0x60].to_vec();
+    let text = PTX.as_bytes().chain(std::io::repeat(b' ').take(300 << 20));
+    let packed = zstd::encode_all(text, 1).unwrap();
+    let padded = packed.len().next_multiple_of(8);
+    for (at, number) in [
+        (8, 0x50 + padded),
+        (0x18, padded),
+        (0x20, packed.len()),
+        (0x48, PTX.len() + (300 << 20)),
+    ] {
+        bomb[at..at + 4].copy_from_slice(&(number as u32).to_le_bytes());
+    }
+    bomb.extend(packed);
+    bomb.resize(0x60 + padded, 0);
+    write(folder.path(), "bomb.fatbin", bomb);
+    let arguments = [
+        "corpus",
+        "add",
+        "bomb.fatbin",
+        "--origin",
+        "x",
+        "--corpus",
+        "new",
+    ];
+    let run = Run::of(&mut capped(1024, folder.path(), &arguments)).exits(2);
+    assert!(run.stderr.contains("bytes in one file"), "{run:?}");
 }
