@@ -92,13 +92,9 @@ impl<'a> Finding<'a> {
 }
 
 impl Expected {
-    /// Whether this node is one fact that a reader could give. Which items a list has is one.
-    pub fn is_fact(&self, field: Field) -> bool {
-        match self {
-            Self::Fact(_, Value::Null) => field.row().null == Null::Nothing,
-            Self::Fact(..) | Self::AnyOf(..) | Self::List { .. } => true,
-            Self::Silent(_) | Self::Map(_) | Self::Optional(_) => false,
-        }
+    /// Whether this is a null that says only that the input does not settle the field.
+    pub fn is_undetermined(&self, field: Field) -> bool {
+        matches!(self, Self::Fact(_, Value::Null)) && field.row().null == Null::Unknown
     }
 }
 

@@ -18,32 +18,22 @@ pub(crate) enum Order {
 }
 
 /// Compares a report, or any subset of one, with each expected fact.
-pub(crate) fn walk<'a>(
-    expected: &'a Expected,
-    report: &'a Value,
-    order: Order,
-) -> Vec<Finding<'a>> {
-    let mut walker = Walker {
-        order,
-        findings: Vec::new(),
-    };
-    let context = Context {
+pub(crate) fn walk<'a>(tree: &'a Expected, report: &'a Value, order: Order) -> Vec<Finding<'a>> {
+    let start = Cursor {
         payloads_complete: Field::PayloadCoverage.has(report, "complete"),
         kernels_complete: Field::KernelCoverage.has(report, "complete"),
-        ..Context::default()
+        ..Cursor::default()
     };
-    walker.visit(Place::REPORT, expected, Some(report), context);
+    let findings = Vec::new();
+    let mut walker = Walker { order, findings };
+    walker.visit(start, tree, Some(report));
     walker.findings
 }
 
-struct Walker<'a> {
-    order: Order,
-    findings: Vec<Finding<'a>>,
-}
-
-/// What holds for a place because of where it lies.
+/// A place, and what holds there because of all that lies around it.
 #[derive(Clone, Copy, Default)]
-struct Context {
+struct Cursor {
+    place: Place,
     /// Said of the report, or of the object around the place.
     payloads_complete: bool,
     kernels_complete: bool,
@@ -52,7 +42,12 @@ struct Context {
     is_optional: bool,
 }
 
-impl Context {
+impl Cursor {
+    fn in_item(self, position: usize) -> Self {
+        let place = self.place.in_item(self.place.field, position);
+        Self { place, ..self }
+    }
+
     fn in_object(self, expected: &Expected, object: &Value) -> Self {
         // A target conflict makes an object partial, and explains no null.
         let is_harmless =
@@ -68,17 +63,18 @@ impl Context {
         }
     }
 
-    fn vouches_for(self, field: Field) -> bool {
+    fn is_vouched_for(self) -> bool {
+        let field = self.place.field;
         self.payloads_complete
             || self.kernels_complete && (field == Field::Objects || field.is_within(Field::Kernels))
     }
 
-    fn standing(self, field: Field, expected: &Expected, found: Option<&Value>) -> Standing {
+    fn standing(self, expected: &Expected, found: Option<&Value>) -> Standing {
         let Some(found) = found else {
             return Standing::LeftOut;
         };
         let is_equal = match expected {
-            Expected::Fact(_, value) => value == found || self.is_synonym(field, value, found),
+            Expected::Fact(_, value) => value == found || self.is_synonym(value, found),
             Expected::AnyOf(_, values) => values.contains(found),
             Expected::List { items, .. } => {
                 items.is_empty() && found.as_array().is_some_and(Vec::is_empty)
@@ -87,108 +83,96 @@ impl Context {
         };
         match found {
             _ if is_equal => Standing::Agrees,
-            Value::Null if self.vouches_for(field) => Standing::Differs,
+            Value::Null if self.is_vouched_for() => Standing::Differs,
             Value::Null if self.object_is_partial => Standing::Admitted,
             Value::Null => Standing::LeftOut,
             _ => Standing::Differs,
         }
     }
 
-    fn is_synonym(self, field: Field, one: &Value, other: &Value) -> bool {
-        let form = field.row().form;
+    fn is_synonym(self, one: &Value, other: &Value) -> bool {
+        let form = self.place.field.row().form;
         (form == Form::Architecture || form == Form::AsInPtx && self.object_is_cubin)
             && (target(one).zip(target(other))).is_some_and(|(a, b)| a.same_architecture(b))
     }
 }
 
+struct Walker<'a> {
+    order: Order,
+    findings: Vec<Finding<'a>>,
+}
+
 impl<'a> Walker<'a> {
-    fn visit(
-        &mut self,
-        at: Place,
-        expected: &'a Expected,
-        found: Option<&'a Value>,
-        mut on: Context,
-    ) {
+    fn visit(&mut self, mut at: Cursor, expected: &'a Expected, found: Option<&'a Value>) {
         match (expected, found) {
-            (Expected::Silent(_), _) => self.note(at, Standing::NotCompared, expected, None, on),
+            (Expected::Silent(_), _) => self.note(at, Standing::NotCompared, expected, None),
             (Expected::Optional(_), None | Some(Value::Null)) => {}
             (Expected::Optional(inner), _) => {
-                on.is_optional = true;
-                self.visit(at, inner, found, on);
+                at.is_optional = true;
+                self.visit(at, inner, found);
             }
             (Expected::Map(fields), None | Some(Value::Object(_))) => {
                 for (field, expected) in fields {
-                    let found = found.and_then(|map| map.get(field.key()));
-                    self.visit(at.at(*field), expected, found, on);
+                    at.place.field = *field;
+                    self.visit(at, expected, found.and_then(|map| map.get(field.key())));
                 }
             }
             (Expected::List { items, .. }, Some(Value::Array(values)))
                 if !(items.is_empty() && values.is_empty())
                     && (self.order == Order::Free || items.len() == values.len()) =>
             {
-                self.visit_items(at, expected, values, on);
+                self.visit_items(at, expected, items, values);
             }
-            _ => self.note(
-                at,
-                on.standing(at.field, expected, found),
-                expected,
-                found,
-                on,
-            ),
+            _ => self.note(at, at.standing(expected, found), expected, found),
         }
     }
 
-    fn visit_items(&mut self, at: Place, list: &'a Expected, values: &'a [Value], on: Context) {
-        let Expected::List { items, rest, .. } = list else {
-            return;
-        };
+    fn visit_items(
+        &mut self,
+        at: Cursor,
+        list: &'a Expected,
+        items: &'a [Expected],
+        values: &'a [Value],
+    ) {
         let pairs = match self.order {
-            Order::Free => pair(at.field, items, values),
+            Order::Free => pair(at.place.field, items, values),
             Order::Fixed => (0..items.len()).map(Some).collect(),
         };
-        let item_at = |position| at.in_item(at.field, position);
         let mut is_whole = true;
         let mut unpaired: Vec<_> = values.iter().map(Some).collect();
         for (own, (item, pair)) in items.iter().zip(pairs).enumerate() {
-            match pair.and_then(|position| Some((position, unpaired[position].take()?))) {
-                Some((position, value)) if at.field == Field::Objects => {
-                    let on = on.in_object(item, value);
-                    self.visit(item_at(position), item, Some(value), on);
+            let inside = at.in_item(pair.unwrap_or(own));
+            match pair.and_then(|position| unpaired[position].take()) {
+                Some(value) if at.place.field == Field::Objects => {
+                    self.visit(inside.in_object(item, value), item, Some(value));
                 }
-                Some((position, value)) => self.visit(item_at(position), item, Some(value), on),
+                Some(value) => self.visit(inside, item, Some(value)),
                 None if matches!(item, Expected::Silent(_)) => {}
                 None => {
                     is_whole = false;
-                    self.note(item_at(own), Standing::Missing, item, None, on);
+                    self.note(inside, Standing::Missing, item, None);
                 }
             }
         }
-        if rest.is_some() {
-            self.note(at, Standing::NotCompared, list, None, on);
-        } else {
-            for (position, value) in unpaired.into_iter().enumerate().filter(|it| it.1.is_some()) {
-                is_whole = false;
-                self.note(item_at(position), Standing::Extra, list, value, on);
-            }
+        if let Expected::List { rest: Some(_), .. } = list {
+            self.note(at, Standing::NotCompared, list, None);
+            unpaired.clear();
         }
-        self.note(at, Standing::Listed { is_whole }, list, None, on);
+        for (position, value) in unpaired.into_iter().enumerate().filter(|it| it.1.is_some()) {
+            is_whole = false;
+            self.note(at.in_item(position), Standing::Extra, list, value);
+        }
+        self.note(at, Standing::Listed { is_whole }, list, None);
     }
 
-    fn note(
-        &mut self,
-        place: Place,
-        standing: Standing,
-        expected: &'a Expected,
-        found: Option<&'a Value>,
-        on: Context,
-    ) {
+    fn note(&mut self, at: Cursor, is: Standing, expected: &'a Expected, found: Option<&'a Value>) {
         self.findings.push(Finding {
-            place,
-            standing,
+            place: at.place,
+            standing: is,
             expected,
             found,
-            is_vouched_for: on.vouches_for(place.field),
-            is_optional: on.is_optional,
+            is_vouched_for: at.is_vouched_for(),
+            is_optional: at.is_optional,
         });
     }
 }

@@ -214,6 +214,8 @@ fn unclaimed(mut report: Value) -> Value {
 fn a_claim_of_coverage_is_no_fact() {
     assert_eq!(verdict(&MIXED, saying("complete", json!({}))), Unsupported);
     assert_eq!(verdict(&MIXED, saying("partial", json!({}))), Wrong);
+    assert_eq!(verdict(&MIXED, saying("mostly", json!({}))), Unsupported);
+    assert_eq!(verdict(&MIXED, json!({"coverage": 1})), Unsupported);
 }
 
 #[test]

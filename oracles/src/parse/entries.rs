@@ -11,11 +11,11 @@ use crate::{Dump, Result};
 pub const GROUP: &str = "concatenated entry";
 
 pub fn parse(run: &Run) -> Result<Vec<Entry>> {
-    let mut walk = Walk::default();
+    let mut listing = Listing::default();
     for block in run.stdout.split(String::is_empty) {
-        (walk.read_block(block)).map_err(|error| error.in_dump(Dump::Entries))?;
+        (listing.read_block(block)).map_err(|error| error.in_dump(Dump::Entries))?;
     }
-    Ok(walk.entries)
+    Ok(listing.entries)
 }
 
 pub fn kind(name: &str) -> Option<Kind> {
@@ -42,7 +42,7 @@ pub fn new_entry(kind: Kind, member: Option<String>, header: Option<Header>) -> 
 }
 
 #[derive(Default)]
-struct Walk {
+struct Listing {
     entries: Vec<Entry>,
     member: Option<String>,
     group: Option<Group>,
@@ -53,7 +53,7 @@ struct Group {
     members: u32,
 }
 
-impl Walk {
+impl Listing {
     fn read_block(&mut self, block: &[String]) -> Result<(), Unexpected> {
         let Some((first, fields)) = block.split_first() else {
             return Ok(());

@@ -5,7 +5,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::compare::{FactSource, Finding, Mismatch, Order, Place, Standing, walk};
-use crate::report::field::{Field, Role};
+use crate::report::field::Field;
 use crate::suite::case::Class;
 use crate::suite::subject::{Reference, Reply, Support};
 use crate::suite::truth::{Truth, compiler};
@@ -46,13 +46,7 @@ impl Table {
             Reply::Report(report) => (&reference.scope(report, support), true),
             _ => (&of_case, false),
         };
-        let (declared, oracles) = scope.sources.split_at(1);
-        let facts = |tree| walk(tree, &scope.report, Order::Free);
-        let claims = walk(&scope.claims, &scope.report, Order::Fixed).into_iter();
-        let claims = claims.filter(|it| it.field().row().role == Role::Claim);
-        let findings =
-            (declared.iter().flat_map(facts).chain(claims)).chain(oracles.iter().flat_map(facts));
-        for finding in findings {
+        for finding in scope.findings(&scope.sources) {
             if !matches!(
                 finding.standing,
                 Standing::NotCompared | Standing::Listed { .. }

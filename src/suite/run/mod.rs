@@ -15,7 +15,9 @@ pub use totals::{FactCounts, NextLevel, Obstacle};
 use super::Error;
 use super::case::{Class, Fixture};
 use super::corpus::{Corpus, Filter};
-use super::subject::{FieldCounts, Grade, Graded, Level, Reference, Score, Subject, Support};
+use super::subject::{
+    FieldCounts, Grade, Graded, Level, Reference, Score, Subject, Support, Tally,
+};
 use super::truth::Truth;
 
 /// The version of the results' JSON. Fields are added without changing it.
@@ -148,7 +150,7 @@ impl Run {
             .par_iter()
             .with_max_len(1)
             .map(|f| self.one(corpus, f));
-        let (fixtures, graded): (Vec<_>, Vec<_>) =
+        let (fixtures, tallies): (Vec<_>, Vec<_>) =
             pool.install(|| each.collect::<Result<_, _>>())?;
         let of_class = |&class| {
             (
@@ -171,30 +173,30 @@ impl Run {
             stale_known_failures: BTreeMap::new(),
             fixtures,
         };
-        results.add_up(&graded);
+        results.add_up(&tallies);
         results.allow(&self.known_failures, corpus);
         Ok(results)
     }
 
-    fn one(&self, corpus: &Corpus, fixture: &Fixture) -> Result<(FixtureResult, Graded), Error> {
+    fn one(&self, corpus: &Corpus, fixture: &Fixture) -> Result<(FixtureResult, Tally), Error> {
         let stored = corpus.stored(fixture)?;
         let graded = if self.support.takes(&stored.bytes) {
             let reference = Reference(Truth::of_stored(fixture, &stored));
             let reply = self.subject.ask(&stored.bytes, &fixture.file_name())?;
             reference.grade(&reply, &self.support)
         } else {
-            Score::plain(Grade::Unsupported, "its format is not a declared input").into()
+            Graded::plain(Grade::Unsupported, "its format is not a declared input")
         };
         let result = FixtureResult {
             id: fixture.id.clone(),
             case: fixture.case.clone(),
             class: fixture.class,
             tags: fixture.tags.clone(),
-            score: graded.score.clone(),
+            score: graded.score,
             known_failure: None,
             repeat: self.repeat(corpus, fixture),
         };
-        Ok((result, graded))
+        Ok((result, graded.tally))
     }
 
     fn repeat(&self, corpus: &Corpus, fixture: &Fixture) -> String {

@@ -6,7 +6,8 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::Results;
-use crate::suite::subject::{FieldCounts, Grade, Graded, Level, Shortfall};
+use crate::suite::case::Class;
+use crate::suite::subject::{FieldCounts, Grade, Level, Shortfall, Tally};
 
 /// The facts of the valid fixtures that a subject was run on. A claim of coverage is no fact.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -44,11 +45,11 @@ pub struct Obstacle {
 }
 
 impl Results {
-    /// Fills in the totals from each fixture's findings, given in the order of `fixtures`.
-    pub(super) fn add_up(&mut self, graded: &[Graded]) {
+    /// Fills in the totals from each fixture's tally, given in the order of `fixtures`.
+    pub(super) fn add_up(&mut self, tallies: &[Tally]) {
         let mut obstacles = BTreeMap::<Shortfall, Obstacle>::new();
-        for (result, graded) in self.fixtures.iter().zip(graded) {
-            for (field, own) in &graded.fields {
+        for (result, tally) in self.fixtures.iter().zip(tallies) {
+            for (field, own) in &tally.fields {
                 let sum: &mut FieldCounts = self.fields.entry(field.to_string()).or_default();
                 sum.compared += own.compared;
                 sum.available += own.available;
@@ -56,7 +57,15 @@ impl Results {
                 self.facts.compared += own.compared;
                 self.facts.available += own.available;
             }
-            for &shortfall @ (_, grade, field) in &graded.shortfalls {
+            let grade = result.score.verdict;
+            let level = if result.class == Class::Valid {
+                Level::Entries
+            } else {
+                Level::Full
+            };
+            let has_no_report = matches!(grade, Grade::Refused | Grade::Crash | Grade::Timeout);
+            let of_reply = has_no_report.then_some((level, grade, None));
+            for &shortfall @ (_, grade, field) in tally.shortfalls.iter().chain(&of_reply) {
                 let first = || Obstacle {
                     field: field.map(|field| field.to_string()),
                     result: grade,
@@ -68,7 +77,7 @@ impl Results {
         }
         let blocked = obstacles.keys().next().map(|(level, ..)| *level);
         // Leaving nothing to get wrong, by a filter or with `--kinds`, earns nothing.
-        let is_shown = |level: &Level| graded.iter().any(|it| it.shown.contains(level));
+        let is_shown = |level: &Level| tallies.iter().any(|it| it.shown.contains(level));
         let levels = || Level::ALL.iter().copied();
         let clear = levels().take_while(|level| Some(*level) != blocked);
         self.level = (clear.filter(is_shown).last()).filter(|_| is_shown(&Level::Entries));

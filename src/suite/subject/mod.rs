@@ -21,6 +21,7 @@ mod allowance;
 mod reference;
 mod score;
 mod support;
+mod tally;
 
 use std::panic;
 use std::path::Path;
@@ -31,9 +32,11 @@ use fatconf_producers::process::{self, Ending, Finished, Limits};
 use serde_json::{Value, json};
 
 pub use reference::Reference;
-pub use score::{FieldCounts, Grade, Grade as Verdict, Score};
-pub(crate) use score::{Graded, Shortfall};
+pub(crate) use score::Graded;
+pub use score::{Grade, Grade as Verdict, Score};
 pub use support::Support;
+pub use tally::FieldCounts;
+pub(crate) use tally::{Shortfall, Tally};
 
 pub use crate::report::field::Level;
 

@@ -3,15 +3,16 @@
 use std::borrow::Cow;
 
 use fatconf_oracles::Facts;
+use serde::Deserialize;
 use serde_json::Value;
 
 use super::score::Graded;
 use super::{Grade, Reply, Score, Support};
-use crate::compare::{Expected, Order, Reason, walk};
-use crate::report::Report;
+use crate::compare::{Expected, Finding, Order, Reason, Standing, walk};
 use crate::report::field::{Field, Role};
+use crate::report::{Completeness, Report};
 use crate::suite::case::{Class, Fixture};
-use crate::suite::truth::Truth;
+use crate::suite::truth::{Truth, objects};
 
 /// What is known of an input: a case's expectations together with the oracles' facts.
 ///
@@ -40,7 +41,30 @@ pub(crate) struct Scope<'a> {
     /// The declared facts, and then each oracle's.
     pub sources: Vec<Expected>,
     pub merged: Expected,
-    pub claims: Expected,
+    claims: Expected,
+}
+
+impl Scope<'_> {
+    /// How the report stands to some of the trees, and then to the right claims.
+    pub fn findings<'a>(
+        &'a self,
+        trees: impl IntoIterator<Item = &'a Expected>,
+    ) -> Vec<Finding<'a>> {
+        let facts = trees
+            .into_iter()
+            .flat_map(|it| walk(it, &self.report, Order::Free));
+        let claims = walk(&self.claims, &self.report, Order::Fixed).into_iter();
+        let claims = claims.filter(|it| it.field().row().role == Role::Claim);
+        // Any other word than the two is no claim.
+        let as_said = claims.map(|mut claim| {
+            let is_word = |it| Completeness::deserialize(it).is_ok();
+            if claim.field() == Field::Coverage || !claim.found.is_some_and(is_word) {
+                claim.standing = Standing::LeftOut;
+            }
+            claim
+        });
+        facts.chain(as_said).collect()
+    }
 }
 
 impl Reference {
@@ -60,29 +84,37 @@ impl Reference {
     }
 
     pub(crate) fn grade(&self, reply: &Reply, support: &Support) -> Graded {
-        let is_valid = self.0.class == Class::Valid;
-        let (report, failure) = match reply {
-            Reply::Report(report) => (report, None),
-            Reply::Refused(words) if is_valid => {
-                (&Value::Null, Some((Grade::Refused, words.clone())))
-            }
-            Reply::Refused(words) => (&Value::Null, Some((Grade::Pass, words.clone()))),
-            Reply::Crashed(how) => (&Value::Null, Some((Grade::Crash, how.clone()))),
-            Reply::TimedOut(time) => {
-                let words = format!("no answer in {} s", time.as_secs_f64());
-                (&Value::Null, Some((Grade::Timeout, words)))
-            }
+        let class = self.0.class;
+        let report = match reply {
+            Reply::Report(report) => report,
+            _ => &Value::Null,
         };
         let mut scope = self.scope(report, support);
-        let mut graded = Graded::new(is_valid.then_some(&mut scope.merged));
-        if let Some((grade, words)) = failure {
-            return graded.without_report(grade, words, self.0.class);
+        let mut graded = match reply {
+            Reply::Report(_) => {
+                let facts = (class == Class::Valid).then_some(&scope.merged);
+                Graded::of(&scope.findings(facts), &self.0, support)
+            }
+            Reply::Refused(words) if class == Class::Valid => Graded::plain(Grade::Refused, words),
+            Reply::Refused(words) => Graded::plain(Grade::Pass, words),
+            Reply::Crashed(how) => Graded::plain(Grade::Crash, how),
+            Reply::TimedOut(time) => Graded::plain(
+                Grade::Timeout,
+                format!("no answer in {} s", time.as_secs_f64()),
+            ),
+        };
+        let Graded { score, tally, .. } = &mut graded;
+        let says_something = report.get("objects").or(report.get("coverage")).is_some();
+        match class {
+            Class::Valid => tally.add_available(&mut scope.merged),
+            Class::Unspecified if says_something && score.verdict == Grade::Unsupported => {
+                (score.verdict, score.note) = (Grade::Pass, None);
+            }
+            _ => {}
         }
-        let facts = is_valid.then(|| walk(&scope.merged, &scope.report, Order::Free));
-        let claims = walk(&scope.claims, &scope.report, Order::Fixed).into_iter();
-        let claims = claims.filter(|it| it.field().row().role == Role::Claim);
-        graded.add(facts.into_iter().flatten().chain(claims), &self.0, support);
-        graded.finish(self.0.class, report)
+        (score.compared, score.available) =
+            (tally.sum(|it| it.compared), tally.sum(|it| it.available));
+        graded
     }
 
     pub(crate) fn scope<'a>(&self, report: &'a Value, support: &Support) -> Scope<'a> {
@@ -92,9 +124,7 @@ impl Reference {
                 && !(declared_only && object["location"]["declared"] == false)
         };
         let mut report = Cow::Borrowed(report);
-        if report["objects"]
-            .as_array()
-            .is_some_and(|all| !all.iter().all(is_owed))
+        if !objects(&report).iter().all(is_owed)
             && let Value::Array(objects) = &mut report.to_mut()["objects"]
         {
             objects.retain(is_owed);
@@ -103,13 +133,8 @@ impl Reference {
         let mut merged = sources[0].clone();
         (sources[1..].iter()).for_each(|oracle| merged.merge(Field::Report, oracle));
         if declared_only || !support.kinds.is_empty() {
-            let known = merged.get(Field::Objects).and_then(Expected::to_json);
-            let objects = known
-                .as_ref()
-                .and_then(Value::as_array)
-                .into_iter()
-                .flatten();
-            let owed: Option<Vec<_>> = objects
+            let known = merged.to_json().unwrap_or_default();
+            let owed: Option<Vec<_>> = (objects(&known).iter())
                 .map(|it| (support.kinds.is_empty() || it["kind"].is_string()).then(|| is_owed(it)))
                 .collect();
             (sources.iter_mut().chain([&mut merged])).for_each(|it| narrow(it, owed.as_deref()));
@@ -126,17 +151,12 @@ impl Reference {
 
 /// Keeps the objects that are owed. Without every kind it is not known which, so none is kept.
 fn narrow(tree: &mut Expected, owed: Option<&[bool]>) {
-    tree.edit(
-        Field::Report,
-        &mut |field, node| match (field, &mut *node, owed) {
-            (Field::Objects, Expected::List { items, .. }, Some(owed)) => {
-                let mut owed = owed.iter();
-                items.retain(|_| owed.next() != Some(&false));
+    tree.edit(Field::Report, &mut |field, node| {
+        if let (Field::Objects, Expected::List { items, .. }) = (field, &mut *node) {
+            match owed.map(<[_]>::iter) {
+                Some(mut owed) => items.retain(|_| owed.next() != Some(&false)),
+                None => *node = Expected::Silent(Reason::NotPrinted),
             }
-            (Field::Objects, Expected::List { .. }, None) => {
-                *node = Expected::Silent(Reason::NotPrinted)
-            }
-            _ => {}
-        },
-    );
+        }
+    });
 }

@@ -1,13 +1,13 @@
 //! How a subject did on one input.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use super::Support;
-use crate::compare::{Expected, Finding, Mismatch, Standing};
-use crate::report::field::{Field, Level, Role};
+use super::tally::Tally;
+use crate::compare::{Finding, Mismatch, Standing};
+use crate::report::field::{Level, Role};
 use crate::report::{Completeness, named_enum};
 use crate::suite::case::Class;
 use crate::suite::field::Difference;
@@ -17,7 +17,7 @@ use crate::suite::truth::Truth;
 named_enum! {
     /// How a subject did on one input.
     Grade {
-        /// Something was compared, and all of it is right.
+        /// All that was compared is right. On a valid input, that includes a fact.
         Pass = "pass",
         /// A fact is wrong, a declared field is left out, or a valid input is called partial.
         Wrong = "wrong",
@@ -48,7 +48,7 @@ pub struct Score {
     /// How the subject did.
     #[serde(rename = "result")]
     pub verdict: Grade,
-    /// The number of facts that were compared.
+    /// The number of facts that were compared. Only a valid input has any.
     pub compared: usize,
     /// The number of facts that are known of a valid input.
     #[serde(default)]
@@ -81,176 +81,81 @@ impl Score {
     }
 }
 
-/// The facts of one field.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct FieldCounts {
-    /// Those that the subject gave.
-    pub compared: usize,
-    /// Those that are known.
-    pub available: usize,
-    /// Those of `compared` that differ.
-    pub wrong: usize,
-}
-
-/// What keeps a subject from a level: the grade that it amounts to, and the field if there is one.
-/// A field that is left out is [`Grade::Unsupported`].
-pub(crate) type Shortfall = (Level, Grade, Option<Field>);
-
-/// A score, with the typed findings that a run adds up.
+/// A score, with the typed findings behind it.
 pub(crate) struct Graded {
     pub score: Score,
-    /// The findings behind the score's `differences`.
+    /// One for each of the score's `differences`.
     pub mismatches: Vec<Mismatch>,
-    pub fields: BTreeMap<Field, FieldCounts>,
-    pub shortfalls: BTreeSet<Shortfall>,
-    /// The levels of which some value was given and right.
-    pub shown: BTreeSet<Level>,
-    /// False while only claims and the lengths of lists have been compared.
-    has_compared_a_value: bool,
-}
-
-impl From<Score> for Graded {
-    fn from(score: Score) -> Self {
-        Self {
-            score,
-            mismatches: Vec::new(),
-            fields: BTreeMap::new(),
-            shortfalls: BTreeSet::new(),
-            shown: BTreeSet::new(),
-            has_compared_a_value: false,
-        }
-    }
+    pub tally: Tally,
 }
 
 impl Graded {
-    pub(super) fn new(available: Option<&mut Expected>) -> Self {
-        let mut graded = Self::from(Score::plain(Grade::Pass, ""));
-        let mut count = |field, node: &mut Expected| {
-            if node.is_fact(field) {
-                graded.fields.entry(field).or_default().available += 1;
-                graded.score.available += 1;
-            }
-        };
-        (available.into_iter()).for_each(|tree| tree.edit(Field::Report, &mut count));
-        graded
+    pub fn plain(grade: Grade, note: impl ToString) -> Self {
+        Self {
+            score: Score::plain(grade, note),
+            mismatches: Vec::new(),
+            tally: Tally::default(),
+        }
     }
 
-    pub(super) fn without_report(mut self, grade: Grade, words: String, class: Class) -> Self {
-        let level = if class == Class::Valid {
-            Level::Entries
-        } else {
-            Level::Full
-        };
-        (self.shortfalls).extend(grade.is_failure().then_some((level, grade, None)));
-        (self.score.verdict, self.score.note) = (grade, Some(words).filter(|it| !it.is_empty()));
-        self
-    }
-
-    pub(super) fn add<'a>(
-        &mut self,
-        findings: impl Iterator<Item = Finding<'a>>,
-        truth: &Truth,
-        support: &Support,
-    ) {
+    pub(super) fn of(findings: &[Finding], truth: &Truth, support: &Support) -> Self {
         let promised = support.promised();
         let scores_all = promised.is_empty() || support.level == Some(Level::Full);
-        for finding in findings.filter(|finding| counts(finding, truth)) {
+        let (mut graded, mut has_a_pass) = (Self::plain(Grade::Pass, ""), false);
+        for finding in findings.iter().filter(|it| is_telling(it, truth)) {
             let (field, row) = (finding.field(), finding.field().row());
-            let conceals = match row.role {
-                Role::Claim => finding
-                    .found
-                    .is_some_and(|it| it == Completeness::Complete.name()),
-                _ => finding.is_vouched_for,
-            } && finding.is_wrong();
-            let concealment = conceals.then_some((Level::Full, Grade::Concealed, Some(field)));
-            self.shortfalls.extend(concealment);
             let is_scored = promised.contains(&field)
                 || !finding.is_unanswered() && (scores_all || row.role == Role::Claim);
-            if !is_scored || finding.is_unanswered() {
-                self.falls_short(Grade::Unsupported, field);
-            } else if finding.is_wrong() && !(conceals && row.role == Role::Claim) {
-                self.falls_short(Grade::Wrong, field);
+            let grade = match is_scored {
+                false => Grade::Unsupported,
+                true if conceals(finding) => Grade::Concealed,
+                true if finding.is_wrong() || finding.is_unanswered() => Grade::Wrong,
+                true => Grade::Pass,
+            };
+            graded.tally.add(finding, grade);
+            let score = &mut graded.score;
+            if grade == Grade::Unsupported {
+                score.unsupported_fields.insert(field.to_string());
+            } else if grade.is_failure() {
+                score.verdict = score.verdict.max(grade);
+                let has_room = graded.mismatches.len() < DIFFERENCES_KEPT;
+                (graded.mismatches).extend(has_room.then(|| finding.to_mismatch()));
+            } else if finding.standing == Standing::Agrees {
+                has_a_pass |= row.role == Role::Fact || truth.class != Class::Valid;
             }
-            if !is_scored {
-                self.score.unsupported_fields.insert(row.path.to_owned());
-                continue;
-            }
-            if finding.is_wrong() || finding.is_unanswered() {
-                let grade = if conceals {
-                    Grade::Concealed
-                } else {
-                    Grade::Wrong
-                };
-                self.score.verdict = self.score.verdict.max(grade);
-                let has_room = self.mismatches.len() < DIFFERENCES_KEPT;
-                self.mismatches
-                    .extend(has_room.then(|| finding.to_mismatch()));
-            }
-            self.count(&finding, truth.class);
         }
-    }
-
-    fn falls_short(&mut self, grade: Grade, field: Field) {
-        let level = field.row().level;
-        let level = level.or((field.row().role == Role::Claim).then_some(Level::Full));
-        (self.shortfalls).extend(level.map(|level| (level, grade, Some(field))));
-    }
-
-    fn count(&mut self, finding: &Finding, class: Class) {
-        let (field, row) = (finding.field(), finding.field().row());
-        let is_right = match finding.standing {
-            Standing::Agrees | Standing::Differs => finding.standing == Standing::Agrees,
-            Standing::Listed { is_whole } => is_whole,
-            _ => return,
-        };
-        self.shown
-            .extend(row.level.filter(|_| is_right && !field.is_list()));
-        if row.role == Role::Claim && class == Class::Valid {
-            return;
+        graded.score.differences = graded.mismatches.iter().map(Difference::from).collect();
+        if graded.score.verdict == Grade::Pass && !has_a_pass {
+            graded.score.verdict = Grade::Unsupported;
+            graded.score.note = Some("the report has no fact that could be compared".to_owned());
         }
-        self.has_compared_a_value |= finding.found.is_some();
-        self.score.compared += 1;
-        if class == Class::Valid {
-            let is_new = finding.is_optional || !finding.expected.is_fact(field);
-            let counts = self.fields.entry(field).or_default();
-            counts.compared += 1;
-            counts.wrong += usize::from(!is_right);
-            counts.available += usize::from(is_new);
-            self.score.available += usize::from(is_new);
-        }
-    }
-
-    pub(super) fn finish(mut self, class: Class, report: &Value) -> Self {
-        let says_something = match class {
-            Class::Unspecified => report.get("objects").or(report.get("coverage")).is_some(),
-            _ => self.has_compared_a_value,
-        };
-        self.score.differences = self.mismatches.iter().map(Difference::from).collect();
-        if self.score.verdict == Grade::Pass && !says_something {
-            self.score.verdict = Grade::Unsupported;
-            self.score.note = Some("the report has no fact that could be compared".to_owned());
-        }
-        self
+        graded
     }
 }
 
 /// Whether a finding says anything about the subject.
-fn counts(finding: &Finding, truth: &Truth) -> bool {
-    let is_fact = finding.expected.is_fact(finding.field())
-        || !matches!(finding.expected, Expected::Fact(..));
+fn is_telling(finding: &Finding, truth: &Truth) -> bool {
+    let is_undetermined = finding.expected.is_undetermined(finding.field());
+    // On such an input the analyser may not know what an oracle says either.
+    let is_beyond_us = || truth.is_limited() && finding.expected.source() != Some(truth.source);
     match finding.standing {
         Standing::NotCompared => false,
-        Standing::Agrees => is_fact,
-        // The analyser may not know what an oracle says of such an input either.
-        Standing::Admitted
-            if truth.is_limited() && finding.expected.source() != Some(truth.source) =>
-        {
-            false
-        }
+        Standing::Agrees => !is_undetermined,
+        Standing::Admitted if is_beyond_us() => false,
         Standing::LeftOut | Standing::Admitted => {
-            is_fact && !finding.is_optional && truth.class != Class::Unspecified
+            !is_undetermined && !finding.is_optional && truth.class != Class::Unspecified
         }
         _ => true,
     }
+}
+
+/// Whether a finding is a false `complete`, or a mistake under one.
+pub(super) fn conceals(finding: &Finding) -> bool {
+    finding.is_wrong()
+        && match finding.field().row().role {
+            Role::Claim => finding
+                .found
+                .is_some_and(|it| it == Completeness::Complete.name()),
+            _ => finding.is_vouched_for,
+        }
 }

@@ -1,8 +1,9 @@
 //! Where a report must say `complete` or `partial`. Where a function gives `None`, either will do.
 
+use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::Truth;
+use super::{Truth, objects};
 use crate::compare::{Expected, FactSource};
 use crate::report::Completeness::{self, Complete, Partial};
 use crate::report::field::Field;
@@ -15,31 +16,30 @@ impl Truth {
         let fact = |field, word: Option<Completeness>| {
             word.map(|word| (field, Expected::Fact(self.source, json!(word))))
         };
-        let count = |report: &Value| report["objects"].as_array().map_or(0, Vec::len);
         // Only a reader that lists more than the analyser can have read what the analyser left.
         let leaves_unread = self.source == FactSource::Case
             && self.has_unread_part()
-            && count(report) <= count(declared);
+            && objects(report).len() <= objects(declared).len();
         let coverage = [Field::PayloadCoverage, Field::KernelCoverage];
         let admits = (coverage.iter().chain(&[Field::Inspection]))
             .any(|claim| claim.has(report, Partial.name()));
         // Readers salvage different objects from damage, so one admission anywhere will do.
         let owes_admission = !admits && !Field::ObjectCode.values(declared).is_empty();
-        let objects = (0..count(report)).map(|at| {
-            let said = &report["objects"][at]["inspection"];
+        let inspections = objects(report).iter().enumerate().map(|(at, object)| {
+            let said = &object["inspection"];
             let right = match self.class {
                 Class::Valid => self.of_valid_object(&declared["objects"][at]),
                 Class::Damaged => (said == Partial.name() || owes_admission).then_some(Partial),
                 Class::Unspecified => None,
             };
-            let right = right.filter(|_| !said.is_null());
+            let right = right.filter(|_| Completeness::deserialize(said).is_ok());
             Expected::Map(Vec::from_iter(fact(Field::Inspection, right)))
         });
         let coverage = (coverage.into_iter())
             .filter_map(|field| fact(field, self.of_coverage(field, leaves_unread)));
         Expected::Map(vec![
             (Field::Coverage, Expected::Map(coverage.collect())),
-            (Field::Objects, Expected::list(self.source, objects)),
+            (Field::Objects, Expected::list(self.source, inspections)),
         ])
     }
 

@@ -30,8 +30,10 @@ pub fn report(facts: &Facts, guide: &Value) -> Expected {
     if let (Some(reason), []) = (&rest, &facts.entries[..]) {
         return Expected::report(Silent(reason.clone()));
     }
-    let objects = guide["objects"].as_array().into_iter().flatten();
-    let locations: Vec<_> = objects.map(|object| &object["location"]).collect();
+    let locations: Vec<_> = super::objects(guide)
+        .iter()
+        .map(|object| &object["location"])
+        .collect();
     let is_bare = facts.entries.iter().any(|entry| entry.header.is_none());
     let mut slots: Vec<_> = (locations.iter())
         .map(|location| out_of_sight(location, is_bare).map(Silent))

@@ -204,3 +204,8 @@ impl Truth {
         known.to_json().unwrap_or_default()
     }
 }
+
+/// The objects of a report, or of any subset of one.
+pub(crate) fn objects(report: &Value) -> &[Value] {
+    report["objects"].as_array().map_or(&[], Vec::as_slice)
+}
