@@ -1,4 +1,4 @@
-//! Host files, archives, bare frames, and the search for hidden code.
+//! Host files, archives, compressed streams, and the search for hidden code.
 
 #![no_main]
 
@@ -15,6 +15,13 @@ fuzz_target!(|bytes: &[u8]| -> Corpus {
             Format::Archive,
             Format::Zip,
             Format::Zstd,
+            Format::Tar,
+            Format::Gzip,
+            Format::Xz,
+            Format::Bzip2,
+            Format::Offload,
+            Format::CompilerIr,
+            Format::Unopened,
         ],
     )
 });

@@ -8,7 +8,9 @@ use std::rc::Rc;
 
 use super::allowance::Allowance;
 use super::bytes::{Fields, first_nonzero, span};
-use super::limits::{MAX_UNPACKED_BASE_BYTES, MAX_UNPACKED_RATIO, MAX_WINDOW_BYTES};
+use super::limits::{
+    MAX_SPOOLED_BYTES, MAX_UNPACKED_BASE_BYTES, MAX_UNPACKED_RATIO, MAX_WINDOW_BYTES,
+};
 use super::unpack::ZSTD_MAGIC;
 use super::view::View;
 use crate::report::Code;
@@ -91,6 +93,7 @@ pub fn skippable_frame(bytes: &[u8]) -> Option<Range<usize>> {
 pub enum Fault {
     Damaged(String),
     WindowTooLarge,
+    TooLarge,
     AllowanceSpent,
 }
 
@@ -110,7 +113,7 @@ impl Fault {
     pub fn code(&self, if_damaged: Code) -> Code {
         match self {
             Self::Damaged(_) => if_damaged,
-            Self::WindowTooLarge | Self::AllowanceSpent => Code::LimitExceeded,
+            Self::WindowTooLarge | Self::TooLarge | Self::AllowanceSpent => Code::LimitExceeded,
         }
     }
 }
@@ -123,6 +126,7 @@ impl fmt::Display for Fault {
                 formatter,
                 "it needs a window above the limit of {MAX_WINDOW_BYTES} bytes"
             ),
+            Self::TooLarge => write!(formatter, "the limit is {MAX_SPOOLED_BYTES} bytes"),
             Self::AllowanceSpent => write!(
                 formatter,
                 "it passes the limit on what is unpacked from one input: \

@@ -109,7 +109,8 @@ impl Folder {
         Flow::Continue(())
     }
 
-    fn name_of(&self, path: &Path) -> String {
+    /// The name that a report gives the file at `path`.
+    pub fn name_of(&self, path: &Path) -> String {
         let parts = path.strip_prefix(&self.root).unwrap_or(path).iter();
         let parts: Vec<_> = parts.map(|part| part.as_encoded_bytes()).collect();
         place_name(&parts.join(&b'/'))

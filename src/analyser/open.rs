@@ -95,7 +95,9 @@ fn check_gaps_between_members(stored: &mut Stored, unpacked: &[u8]) {
         };
         let before = if index == 0 { 0..slice.start } else { 0..0 };
         for gap in [before, slice.end..end] {
-            if unpacked.get(gap.clone()).and_then(first_nonzero).is_some() {
+            // A member's size includes its padding, so not even zeros lie between members.
+            let is_first_fault = !gap.is_empty() && part.listed.limitations.is_empty();
+            if is_first_fault || unpacked.get(gap.clone()).and_then(first_nonzero).is_some() {
                 let message = format!("bytes {gap:?} of the unpacked group are in no member");
                 let limitation =
                     Limitation::new(Code::UnaccountedBytes, stored.extent.start, message);

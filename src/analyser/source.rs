@@ -86,6 +86,11 @@ impl Source {
         }
     }
 
+    #[cfg(feature = "suite")]
+    pub(crate) fn folder(&self) -> Option<&Folder> {
+        self.folder.as_deref()
+    }
+
     /// The whole input. A folder has no bytes of its own.
     pub fn bytes(&self) -> &[u8] {
         self.view.bytes()

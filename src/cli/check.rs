@@ -111,7 +111,19 @@ fn print(checked: &Checked, release: &str, first: bool) -> io::Result<()> {
     let compilers: String = compilers
         .map(|it| format!(" and {} {}", it.tool, it.version))
         .collect();
-    writeln!(out, "{gap}{name}: {verdict} cuobjdump {release}{compilers}")?;
+    let is_partial = checked
+        .limitations
+        .keys()
+        .any(|code| code.can_touch_kernels());
+    let extent = if is_partial {
+        ", as far as it was read"
+    } else {
+        ""
+    };
+    writeln!(
+        out,
+        "{gap}{name}: {verdict} cuobjdump {release}{compilers}{extent}"
+    )?;
     for note in notes(checked) {
         writeln!(out, "  {}", printable(&note))?;
     }

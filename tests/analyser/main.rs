@@ -10,3 +10,4 @@ mod ptx;
 mod schema;
 mod support;
 mod tile_ir;
+mod wrappings;

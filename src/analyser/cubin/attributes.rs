@@ -1,6 +1,7 @@
 //! The table of `.nv.info` attributes.
 
 use super::records::Format::{self, Byte, Flag, Half, Sized};
+use super::records::Record;
 
 pub const MAX_THREADS: u8 = 0x05;
 pub const PARAM_CBANK: u8 = 0x0a;
@@ -17,6 +18,16 @@ pub const KPARAM_INFO_V2: u8 = 0x45;
 pub const NUM_BARRIERS: u8 = 0x4c;
 pub const BLOCKS_ARE_CLUSTERS: u8 = 0x5b;
 
+const FRAME_SIZE: u8 = 0x11;
+const CRS_STACK_SIZE: u8 = 0x1e;
+const MAX_STACK_SIZE: u8 = 0x23;
+const SW_WAR: u8 = 0x36;
+const CUDA_API_VERSION: u8 = 0x37;
+const LANGUAGE: u8 = 0x66;
+
+/// The attributes that list nothing but offsets of instructions.
+const INSTRUCTION_OFFSETS: [u8; 7] = [0x1c, 0x1d, 0x25, 0x27, 0x28, 0x31, 0x46];
+
 /// The name that the pinned cuobjdump gives an attribute id, such as `EIATTR_KPARAM_INFO`.
 pub fn attribute_name(id: u8) -> Option<&'static str> {
     lookup(id)?.0
@@ -32,14 +43,43 @@ pub(super) fn allows_format(id: u8, format: Format) -> bool {
     lookup(id).is_some_and(|(_, seen)| seen.is_none_or(|seen| seen == format))
 }
 
-/// The payload's length, for the attributes of fixed length whose values are read.
+/// The payload's length, for the attributes whose values are read.
 pub(super) fn payload_length(id: u8) -> Option<usize> {
+    let is_skipped = matches!(
+        id,
+        FRAME_SIZE | CRS_STACK_SIZE | MAX_STACK_SIZE | SW_WAR | CUDA_API_VERSION | LANGUAGE
+    );
+    fixed_length(id).filter(|_| !is_skipped)
+}
+
+/// Whether a producer could have written this payload. If not, the record's length is probably
+/// wrong, and it has swallowed others.
+pub(super) fn is_plausible(record: Record) -> bool {
+    let (payload, id) = (record.payload(), record.id);
+    let (words, rest) = payload.as_chunks::<4>();
+    let mut words = words.iter().map(|&word| u32::from_le_bytes(word));
+    match fixed_length(id) {
+        Some(length) => payload.len() == length,
+        None if !rest.is_empty() => false,
+        // A record's header starts with a format of 1 to 4, which no instruction's offset does.
+        None if INSTRUCTION_OFFSETS.contains(&id) => words.all(|at| at.is_multiple_of(8)),
+        None => !words.any(is_header_of_fixed_length),
+    }
+}
+
+/// The lengths are those in every cubin of the corpus and of `corpus/shipped.yaml`.
+fn fixed_length(id: u8) -> Option<usize> {
     match id {
-        MAX_CLUSTER_RANK => Some(4),
-        PARAM_CBANK | MIN_STACK_SIZE | REGCOUNT => Some(8),
+        CRS_STACK_SIZE | SW_WAR | CUDA_API_VERSION | MAX_CLUSTER_RANK | LANGUAGE => Some(4),
+        PARAM_CBANK | FRAME_SIZE | MIN_STACK_SIZE | MAX_STACK_SIZE | REGCOUNT => Some(8),
         MAX_THREADS | REQNTID | CTA_PER_CLUSTER | KPARAM_INFO | KPARAM_INFO_V2 => Some(12),
         _ => None,
     }
+}
+
+fn is_header_of_fixed_length(word: u32) -> bool {
+    let [format, id, length, high] = word.to_le_bytes();
+    (format, high) == (4, 0) && fixed_length(id) == Some(length.into())
 }
 
 /// The name, and the format in which producers were seen to write it.

@@ -1,5 +1,6 @@
 //! Sorts a cubin's sections by the function that they belong to.
 
+use super::agreement::has_known_name;
 use super::elf::{Elf, SHF_MERCURY, SHT_CUDA_INFO, Section};
 use crate::report::ConstantBank;
 
@@ -38,7 +39,7 @@ impl Memory {
 
     fn add(&mut self, index: usize, section: &Section) {
         // Mercury sections repeat the others, and would count everything twice.
-        if section.flags & SHF_MERCURY != 0 {
+        if section.flags & SHF_MERCURY != 0 && !has_known_name(section) {
             self.has_mercury = true;
             return;
         }
@@ -46,12 +47,13 @@ impl Memory {
             .attached
             .get_mut(section.info as usize)
             .filter(|_| section.info != 0);
-        if section.kind == SHT_CUDA_INFO {
+        let name = section.name_onwards;
+        let is_info = section.is_named(".nv.info") || name.starts_with(b".nv.info.");
+        if section.kind == SHT_CUDA_INFO || is_info {
             return owner
                 .map_or(&mut self.info_sections, |owner| &mut owner.info_sections)
                 .push(index);
         }
-        let name = section.name_onwards;
         if let Some((bank, rest)) = constant_bank(name) {
             let bank = ConstantBank {
                 bank,
@@ -75,7 +77,7 @@ impl Memory {
 }
 
 /// The number in `.nv.constantN`, and what follows it.
-fn constant_bank(name: &[u8]) -> Option<(u32, &[u8])> {
+pub fn constant_bank(name: &[u8]) -> Option<(u32, &[u8])> {
     let rest = name.strip_prefix(b".nv.constant")?;
     let (digits, rest) = rest.split_at(
         rest.iter()

@@ -1,5 +1,6 @@
 //! Cubins: CUDA's ELF files.
 
+mod agreement;
 pub mod attributes;
 mod elf;
 mod identity;
@@ -62,7 +63,14 @@ pub fn read(bytes: &[u8], digests: bool, faults: &mut Faults) -> Payload {
             .map(|k| kernel::read(&context, k, &memory.attached[k.section], &mut reader))
             .collect()
     });
-    let functions = symbols.map(|all| all.iter().filter(|s| !s.is_kernel).map(function).collect());
+    let functions = symbols
+        .as_ref()
+        .map(|all| all.iter().filter(|s| !s.is_kernel).map(function).collect());
+    reader.report_doubt();
+    // After another fault, a disagreement is most likely its consequence.
+    if let Some(symbols) = symbols.as_deref().filter(|_| reader.faults.is_empty()) {
+        agreement::check(&elf, &memory, symbols, &mut reader);
+    }
     let cubin = Cubin {
         abi: elf.header.abi,
         elf_bits: if elf.header.is_64 { 64 } else { 32 },

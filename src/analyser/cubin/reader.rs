@@ -1,19 +1,25 @@
 //! Hands on the attribute records that are understood, and accounts for all others.
 
 use super::attributes::{
-    KPARAM_INFO, KPARAM_INFO_V2, allows_format, attribute_name, is_known_attribute, payload_length,
+    KPARAM_INFO, KPARAM_INFO_V2, allows_format, attribute_name, is_known_attribute, is_plausible,
+    payload_length,
 };
 use super::elf::Section;
 use super::records::{Record, records};
 use crate::analyser::bytes::{excerpt, text, until_nul};
 use crate::analyser::faults::{Faults, too_many_items};
 use crate::analyser::limits::{MAX_CUBIN_REREADS, MAX_ITEMS};
-use crate::report::{Code, UnknownRecord};
+use crate::report::{Code, Limitation, UnknownRecord};
+
+/// A record with less than this in its payload has swallowed no parameter.
+const PARAMETER_RECORD_BYTES: usize = 16;
 
 pub struct Reader<'a> {
     pub faults: &'a mut Faults,
     pub unknown_records: Vec<UnknownRecord>,
     seen: [bool; 256],
+    /// The first record that is not plausible.
+    doubt: Option<Limitation>,
     /// How many more bytes may be read. `None` once that has run out.
     allowance: Option<usize>,
     /// Functions, parameters and unknown records so far.
@@ -26,6 +32,7 @@ impl<'a> Reader<'a> {
             faults,
             unknown_records: Vec::new(),
             seen: [false; 256],
+            doubt: None,
             allowance: Some(cubin_bytes.saturating_mul(MAX_CUBIN_REREADS)),
             items: 0,
         }
@@ -54,7 +61,7 @@ impl<'a> Reader<'a> {
         self.items <= MAX_ITEMS
     }
 
-    /// Visits each well-formed record of a known id. Returns whether the section's end was reached.
+    /// Visits each well-formed record of a known id. Returns whether all records were met.
     pub fn read(&mut self, section: &Section, mut visit: impl FnMut(Record)) -> bool {
         let Some(bytes) = section
             .data
@@ -62,6 +69,7 @@ impl<'a> Reader<'a> {
         else {
             return false;
         };
+        let mut is_whole = true;
         for record in records(bytes, section.offset) {
             let record = match record {
                 Ok(record) => record,
@@ -79,6 +87,10 @@ impl<'a> Reader<'a> {
             let has_its_length =
                 payload_length(record.id).is_none_or(|n| n == record.payload().len());
             let is_understood = allows_format(record.id, record.format) && has_its_length;
+            if is_understood && !is_plausible(record) {
+                is_whole &= record.payload().len() < PARAMETER_RECORD_BYTES;
+                self.doubt(section, record);
+            }
             let is_item = !is_understood || matches!(record.id, KPARAM_INFO | KPARAM_INFO_V2);
             if is_item && !self.may_keep(record.offset) {
                 return false;
@@ -89,7 +101,22 @@ impl<'a> Reader<'a> {
                 self.keep(section, record, is_new);
             }
         }
-        true
+        is_whole
+    }
+
+    fn doubt(&mut self, section: &Section, record: Record) {
+        self.doubt.get_or_insert_with(|| {
+            let length = record.payload().len();
+            let cause = format!("{} cannot have these {length} bytes", name_of(record.id));
+            in_section(Code::MalformedAttribute, record.offset, section, &cause)
+        });
+    }
+
+    /// Reports a record that was not plausible, unless a fault has been found that explains it.
+    pub fn report_doubt(&mut self) {
+        if let Some(doubt) = self.doubt.take().filter(|_| self.faults.is_empty()) {
+            self.faults.push(doubt);
+        }
     }
 
     fn keep(&mut self, section: &Section, record: Record, is_new: bool) {
@@ -97,12 +124,8 @@ impl<'a> Reader<'a> {
             id, offset, format, ..
         } = record;
         if is_known_attribute(id) {
-            let name =
-                attribute_name(id).map_or_else(|| format!("attribute {id:#04x}"), Into::into);
-            let cause = format!(
-                "{name} is unexpectedly {format:?}, with {} bytes",
-                record.payload().len()
-            );
+            let (name, length) = (name_of(id), record.payload().len());
+            let cause = format!("{name} is unexpectedly {format:?}, with {length} bytes");
             self.fault(Code::MalformedAttribute, offset, section, &cause);
         } else if is_new {
             self.fault(
@@ -127,12 +150,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn fault(&mut self, code: Code, offset: usize, section: &Section, cause: &str) {
-        let start = &section.name_onwards[..section.name_onwards.len().min(256)];
-        self.faults.add(
-            code,
-            offset,
-            format!("{}: {cause}", excerpt(until_nul(start))),
-        );
+        self.faults.push(in_section(code, offset, section, cause));
     }
 
     pub fn attribute_ids(&self) -> Vec<u8> {
@@ -140,4 +158,14 @@ impl<'a> Reader<'a> {
             .filter(|&id| self.seen[usize::from(id)])
             .collect()
     }
+}
+
+fn name_of(id: u8) -> String {
+    attribute_name(id).map_or_else(|| format!("attribute {id:#04x}"), Into::into)
+}
+
+fn in_section(code: Code, offset: usize, section: &Section, cause: &str) -> Limitation {
+    let start = &section.name_onwards[..section.name_onwards.len().min(256)];
+    let name = excerpt(until_nul(start));
+    Limitation::new(code, offset, format!("{name}: {cause}"))
 }

@@ -3,9 +3,9 @@
 use std::ops::Range;
 
 use super::group;
-use super::layout::{ENTRY_VERSION, KIND_GROUP, RawEntry, Reference, flag};
+use super::layout::{ENTRY_HEADER_BYTES, ENTRY_VERSION, KIND_GROUP, RawEntry, Reference, flag};
 use crate::analyser::Listed;
-use crate::analyser::bytes::{first_nonzero, text};
+use crate::analyser::bytes::{first_nonzero, text, until_nul};
 use crate::analyser::stored::{Data, Part, Size, Stored};
 use crate::analyser::walk::Place;
 use crate::report::{
@@ -20,6 +20,8 @@ pub fn read(place: Place, container: u64, raw: RawEntry, payload: Range<usize>) 
     let data = locate_data(place.bytes(), raw, payload.clone(), &mut faults);
     let parts = if raw.kind_code() == KIND_GROUP {
         check_version_and_flags(raw, &mut faults);
+        let (_, fault) = referenced(raw, Some(raw.identifier()), true);
+        faults.extend(fault.map(|fault| malformed(raw, format!("the identifier {fault}"))));
         let size = match compression(raw) {
             Compression::None => payload.len() as u64,
             _ => raw.uncompressed_size(),
@@ -72,22 +74,16 @@ pub fn describe(raw: RawEntry, location: Location) -> Listed {
         let message = format!("entry kind {:#x} is not known", raw.kind_code());
         limitations.push(Limitation::new(Code::UnknownKind, raw.offset, message));
     }
-    let mut string = |name, reference: Option<Reference>| {
-        if reference.is_some_and(|reference| reference.offset == 0) {
-            return None;
-        }
-        let bytes = reference.and_then(|reference| reference.bytes(raw.rest));
-        if bytes.is_none() {
-            limitations.push(malformed(
-                raw,
-                format!("the {name} lies outside the entry's header"),
-            ));
-        }
-        bytes.map(text)
-    };
-    let identifier = string("identifier", Some(raw.identifier()));
     // A cubin's descriptor is no text, but a copy of its `.nv.compat` section.
-    let options = string("descriptor", raw.descriptor()).filter(|_| kind != Kind::Cubin);
+    let has_options = kind != Kind::Cubin;
+    let mut string = |name, reference, is_text| {
+        let (bytes, fault) = referenced(raw, reference, is_text);
+        limitations.extend(fault.map(|fault| malformed(raw, format!("the {name} {fault}"))));
+        bytes.filter(|_| is_text).map(until_nul).map(text)
+    };
+    let identifier = string("identifier", Some(raw.identifier()), true);
+    let identifier = identifier.filter(|identifier| !identifier.is_empty());
+    let options = string("descriptor", raw.descriptor(), has_options);
     let compression = compression(raw);
     let entry = Entry {
         kind,
@@ -99,6 +95,33 @@ pub fn describe(raw: RawEntry, location: Location) -> Listed {
         header: Some(header(raw, identifier, options)),
     };
     Listed { entry, limitations }
+}
+
+/// The bytes that a header refers to, and what is wrong with the reference. Text has both a length
+/// and a closing NUL, and readers go by either.
+fn referenced<'a>(
+    raw: RawEntry<'a>,
+    reference: Option<Reference>,
+    is_text: bool,
+) -> (Option<&'a [u8]>, Option<&'static str>) {
+    let outside = (None, Some("lies outside the entry's header"));
+    let Some(reference) = reference else {
+        return outside;
+    };
+    let bytes = match reference.bytes(raw.rest) {
+        _ if reference.offset == 0 => return (None, None),
+        Some(bytes) => bytes,
+        None => return outside,
+    };
+    let start = reference.offset as usize;
+    let fault = if start < ENTRY_HEADER_BYTES {
+        Some("lies among the header's fixed fields")
+    } else if is_text && until_nul(&raw.rest[start..]).len() != bytes.len() {
+        Some("does not end where its length says")
+    } else {
+        None
+    };
+    (Some(bytes), fault)
 }
 
 fn header(raw: RawEntry, identifier: Option<String>, options: Option<String>) -> EntryHeader {

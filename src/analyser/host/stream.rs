@@ -24,16 +24,17 @@ const PROOF_BYTES: usize = 4096;
 /// Walks a file that is one or more compressed streams.
 pub fn walk_stream(walker: &mut Walker, place: Place, codec: Codec) -> Flow {
     let whole = 0..place.bytes().len();
-    let mut stream = Decompressor::joined(codec, place.file, whole.clone(), walker.allowance());
     walker.unwrap(place, 0, |walker, inside| {
+        let mut stream = Decompressor::joined(codec, place.file, whole.clone(), walker.allowance());
         let start = stream.read_up_to(START_BYTES);
         if detect::format(&start) == Some(Format::Tar) {
-            return tar::walk_tar_stream(walker, inside, &mut start.chain(&mut stream));
+            tar::walk_tar_stream(walker, inside, &mut start.chain(&mut stream))?;
+        } else {
+            let content = spool(walker, place, &start, &mut stream)?;
+            walker.file(inside.in_file(&content))?;
         }
-        let content = spool(walker, place, &start, &mut stream)?;
-        walker.file(inside.in_file(&content))
-    })?;
-    account_for(walker, place, &stream, whole)
+        account_for(walker, inside, &stream, whole)
+    })
 }
 
 /// Reports a stream's fault, and searches the bytes of `range` that it has not read.
@@ -94,7 +95,7 @@ fn is_proven(stream: &Decompressor) -> bool {
     let compresses = stream.produced > read as u64;
     match (&stream.fault, stream.codec()) {
         (None, Codec::Zstd | Codec::Deflate) => compresses,
-        (None | Some(Fault::AllowanceSpent), _) => true,
+        (None | Some(Fault::AllowanceSpent | Fault::TooLarge), _) => true,
         (Some(Fault::Damaged(_)), _) => compresses && read >= PROOF_BYTES,
         // Only xz has a checksum over the header that asks for the window.
         (Some(Fault::WindowTooLarge), codec) => codec == Codec::Xz,
@@ -112,9 +113,7 @@ pub fn spool(
     let content = start.chain(&mut *stream).take(MAX_SPOOLED_BYTES);
     let content = walker.spool(place, offset, content)?;
     if !stream.read_up_to(1).is_empty() {
-        let codec = stream.codec();
-        let message = format!("{codec} data unpacks to more than {MAX_SPOOLED_BYTES} bytes");
-        walker.limit(place, Code::LimitExceeded, offset, message)?;
+        stream.fault = Some(Fault::TooLarge);
     }
     Flow::Continue(content)
 }

@@ -145,6 +145,7 @@ fn compare(
             }
         },
     );
+    source.check_finished(&summary.limitations)?;
     failure.map_or_else(|| Ok(ledger.finish(&summary.limitations)), Err)
 }
 
@@ -154,6 +155,7 @@ fn list(source: &Source, reading: &analyser::Options) -> Result<Vec<Listed>, Err
         listed.push(object);
         ControlFlow::Continue(())
     });
+    source.check_finished(&limitations)?;
     let mut limitations = limitations.into_iter();
     match limitations.find(|limitation| limitation.code == Code::LimitExceeded) {
         Some(limitation) => Err(Error::TooLarge(limitation.message)),

@@ -1,7 +1,7 @@
 //! cuobjdump's own walk over each innermost file.
 //!
-//! Wheels and archives are opened here a second time, so that a member that the analyser passes
-//! over is still walked.
+//! Archives and compressed files are opened here a second time, by each crate's own reader, so
+//! that a member that the analyser passes over is still walked.
 
 use std::collections::{BTreeSet, HashMap};
 use std::io::{self, Cursor, Read};
@@ -16,7 +16,8 @@ use rayon::prelude::*;
 use zip::ZipArchive;
 
 use super::{Error, Method, Oracle, Workaround, carve};
-use crate::analyser::limits::{MAX_NESTING, MAX_SPOOLED_BYTES};
+use crate::analyser::folder::{Content, Folder};
+use crate::analyser::limits::{MAX_NESTING, MAX_SPOOLED_BYTES, MAX_WINDOW_BYTES};
 use crate::analyser::{self, Listed, Source};
 use crate::report::{Format, Location};
 use crate::suite::oracle::Reason;
@@ -67,7 +68,10 @@ pub fn walk(
     let pool =
         rayon::ThreadPoolBuilder::new().num_threads(jobs.map_or(cores, |it| it.get().min(cores)));
     let pool = pool.build().map_err(io::Error::other)?;
-    pool.install(|| walker.file(source, on_disk, &[]))
+    pool.install(|| match source.folder() {
+        Some(folder) => walker.folder(folder),
+        None => walker.file(source, on_disk, &[]),
+    })
 }
 
 impl Walk {
@@ -134,6 +138,11 @@ impl Walker<'_> {
         match source.input(false).format {
             Format::Zip => self.zip(file),
             Format::Archive => self.archive(file),
+            Format::Tar => self.tar(file),
+            Format::Gzip => self.member(members, flate2::bufread::MultiGzDecoder::new(bytes)),
+            Format::Xz => self.member(members, lzma_rust2::XzReader::new(bytes, true)),
+            Format::Bzip2 => self.member(members, bzip2::bufread::MultiBzDecoder::new(bytes)),
+            Format::Zstd => self.zstd(file),
             Format::Fatbin | Format::Cubin => {
                 let whole = 0..bytes.len();
                 Ok(vec![self.declared(file, Some(vec![whole]))?])
@@ -143,14 +152,60 @@ impl Walker<'_> {
                 walks.extend(self.hidden(file)?);
                 Ok(walks)
             }
-            _ => Ok(Walks::new()),
+            // cuobjdump reads none of these. Their cubins are handed to it one by one.
+            Format::Ptx | Format::LtoIr | Format::TileIr | Format::Offload => Ok(Walks::new()),
+            Format::CompilerIr | Format::Unopened | Format::Folder => Ok(Walks::new()),
+        }
+    }
+
+    fn folder(&self, folder: &Folder) -> Result<Walks, Error> {
+        let files = folder.items.par_iter();
+        let files = files.filter(|item| matches!(item.content, Content::File { bytes: 1.. }));
+        let walks = files.map(|item| match Source::open(&item.path) {
+            Ok(source) => self.file(&source, Some(&item.path), &[folder.name_of(&item.path)]),
+            // The analyser's report has one that cannot be read.
+            Err(_) => Ok(Walks::new()),
+        });
+        walks.try_reduce(Walks::new, append)
+    }
+
+    /// The regular files, up to the first header that cannot be read.
+    fn tar(&self, file: File) -> Result<Walks, Error> {
+        let mut archive = tar::Archive::new(Cursor::new(file.bytes));
+        archive.set_ignore_zeros(true);
+        let entries = archive.entries_with_seek()?.map_while(Result::ok);
+        let files = entries.filter(|entry| entry.header().entry_type().is_file());
+        let members = files.filter_map(|entry| {
+            let onwards = file.bytes.get(entry.raw_file_position() as usize..)?;
+            let content = onwards.get(..usize::try_from(entry.size()).ok()?)?;
+            Some((file.member(&entry.path_bytes()), content))
+        });
+        let members: Vec<_> = members.collect();
+        let walks = (members.par_iter()).map(|(name, content)| self.member(name, *content));
+        walks.try_reduce(Walks::new, append)
+    }
+
+    /// Frames of GPU code are objects or members of their own, and not pieces of one file.
+    fn zstd(&self, file: File) -> Result<Walks, Error> {
+        let mut decoder = zstd::Decoder::with_buffer(file.bytes)?;
+        decoder.window_log_max(MAX_WINDOW_BYTES.ilog2())?;
+        let mut start = Vec::new();
+        if (&mut decoder).take(64).read_to_end(&mut start).is_err() {
+            return Ok(Walks::new());
+        }
+        let format = Source::from_bytes("start", start.clone()).map(|it| it.input(false).format);
+        match format {
+            Ok(Format::Fatbin | Format::Cubin) => Ok(Walks::new()),
+            _ => self.member(file.members, start.chain(decoder)),
         }
     }
 
     /// A member that cannot be unpacked gets no walk, and the analyser's report says why.
-    fn member(&self, members: &[String], mut content: impl Read) -> Result<Walks, Error> {
+    fn member(&self, members: &[String], content: impl Read) -> Result<Walks, Error> {
+        let mut content = content.take(MAX_SPOOLED_BYTES);
         let mut file = self.oracle.new_file()?;
-        if members.len() > MAX_NESTING || !copy_readable(&mut content, file.as_file_mut())? {
+        // A file of a folder has one name more.
+        if members.len() > MAX_NESTING + 1 || !copy_readable(&mut content, file.as_file_mut())? {
             return Ok(Walks::new());
         }
         match Source::open(file.path()) {
@@ -169,7 +224,7 @@ impl Walker<'_> {
             let Ok(member) = archive.by_index(index) else {
                 return Ok(Walks::new());
             };
-            let size = member.size().min(MAX_SPOOLED_BYTES);
+            let size = member.size();
             self.member(&file.member(member.name_raw()), member.take(size))
         });
         walks.try_reduce(Walks::new, append)
