@@ -5,6 +5,7 @@ mod check;
 mod completions;
 mod corpus;
 mod diff;
+mod drafting;
 mod extract;
 mod inspect;
 mod json_stream;

@@ -5,6 +5,9 @@ use std::time::Duration;
 /// The size of a case file, or of a list of known failures.
 pub const YAML_BYTES: u64 = 8 << 20;
 
+/// The sources beside one case, and the headers that are taken along with a source.
+pub const SOURCE_FILES: usize = 200;
+
 /// The fixtures that one case's matrix may multiply out to.
 pub const MATRIX_FIXTURES: usize = 512;
 

@@ -9,6 +9,7 @@ pub mod check;
 mod compiler;
 pub mod controls;
 pub mod corpus;
+pub mod draft;
 mod error;
 pub mod field;
 mod files;

@@ -108,7 +108,7 @@ impl Document {
 }
 
 /// The text of a file as any editor may have saved it, with plain line ends.
-fn decode(bytes: &[u8]) -> Result<String, String> {
+pub(crate) fn decode(bytes: &[u8]) -> Result<String, String> {
     if bytes.len() as u64 > limits::YAML_BYTES {
         return Err(format!("above the limit of {} bytes", limits::YAML_BYTES));
     }

@@ -2,6 +2,7 @@
 
 pub mod bisect;
 pub mod diff;
+pub mod find;
 pub mod loads;
 pub mod reduce;
 pub mod survey;

@@ -1,5 +1,7 @@
 //! `fatconf corpus`
 
+mod find;
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};

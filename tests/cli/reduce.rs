@@ -1,5 +1,7 @@
 #![cfg(unix)]
 
+mod further;
+
 use std::fs;
 
 use serde_json::{Value, json};
@@ -179,10 +181,7 @@ fn a_parameter_in_a_kernels_body_keeps_its_type() {
         .reduce(&["--command", "grep -q wanted {}", "-o", "out"])
         .exits(0);
     let text = String::from_utf8(scratch.read("out")).unwrap();
-    assert!(
-        text.ends_with("{  .reg .u32 r; .param .u64 wanted;  ret; }"),
-        "{text}"
-    );
+    assert!(text.ends_with("{ .param .u64 wanted;  ret; }"), "{text}");
 }
 
 #[test]

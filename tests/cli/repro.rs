@@ -1,6 +1,8 @@
 //! `fatconf repro`
 #![cfg(unix)]
 
+mod from_file;
+
 use std::fs;
 use std::path::Path;
 use std::process::Command;
@@ -175,9 +177,9 @@ fn the_kept_script_builds_the_same_bytes() {
 }
 
 #[test]
-fn a_binary_is_sent_to_the_commands_that_take_one() {
-    let run = fatconf(["repro", &fixture(LARGE)]).exits(2);
-    assert!(run.stderr.contains("fatconf corpus add"), "{run:?}");
+fn bisect_sends_a_binary_here() {
+    let run = fatconf(["bisect", &fixture(LARGE), "--tool", "ptxas"]).exits(2);
+    assert!(run.stderr.contains("fatconf repro FILE --save"), "{run:?}");
 }
 
 #[test]

@@ -32,6 +32,7 @@ pub fn wrapper(small: &SmallCorpus, bug: Bug) -> String {
     )
 }
 
+#[derive(Clone, Copy)]
 pub enum Bug {
     DropsV2,
     ComparesStrings,

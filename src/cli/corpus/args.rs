@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use fatconf::analyser::Source;
 use fatconf::suite::case::{Case, Class, Fixture, is_case_file};
 use fatconf::suite::corpus::{Corpus, Filter, PackedFiles};
-use fatconf::suite::quote;
+use fatconf::suite::draft::is_case;
 use fatconf_producers::Trust;
+
+use crate::cli::drafting::argument;
 
 static BUILT_IN: PackedFiles = include!(concat!(env!("OUT_DIR"), "/corpus.rs"));
 
@@ -81,23 +82,45 @@ pub struct Chosen {
     pub corpus: Option<Corpus>,
 }
 
+impl Chosen {
+    /// All the fixtures of a case that is in no corpus.
+    pub fn whole(case: Case, trust: Trust) -> Self {
+        Self {
+            fixtures: case.fixtures.clone(),
+            case,
+            trust,
+            corpus: None,
+        }
+    }
+}
+
 impl CaseArgs {
+    pub fn trust(&self) -> Trust {
+        self.trust.into()
+    }
+
+    /// The argument, unless it is an id. A name that ends like a source's is a file, even a missing one.
+    pub fn file(&self) -> Option<&Path> {
+        let ends_in = |wanted| self.case.extension().is_some_and(|it| it == wanted);
+        let is_lone_name = self.case.components().count() == 1;
+        let is_file = is_case_file(&self.case)
+            || self.case == Path::new("-")
+            || self.case.exists() && !self.case.is_dir()
+            || is_lone_name
+                && ["ptx", "cu", "ll", "md", "cubin", "fatbin"]
+                    .into_iter()
+                    .any(ends_in);
+        is_file.then_some(&self.case)
+    }
+
     pub fn load(&self) -> anyhow::Result<Chosen> {
-        if is_case_file(&self.case) || self.case.exists() && !self.case.is_dir() {
+        if let Some(file) = self.file() {
             ensure!(
-                is_case_file(&self.case)
-                    || !self.case.is_file()
-                    || Source::open(&self.case).is_err(),
-                "{} is GPU code, not a case: use `fatconf check`, or `fatconf corpus add`",
-                self.case.display()
+                is_case(file) || !file.is_file(),
+                "{} is not a case; `fatconf repro FILE --save CASE.yaml` makes one of it",
+                file.display()
             );
-            let case = Case::load(&self.case)?;
-            return Ok(Chosen {
-                fixtures: case.fixtures.clone(),
-                case,
-                trust: self.trust.into(),
-                corpus: None,
-            });
+            return Ok(Chosen::whole(Case::load(file)?, self.trust()));
         }
         let corpus = self.corpus.open()?;
         let (case, fixtures) = corpus.find(&self.case.to_string_lossy())?;
@@ -109,11 +132,13 @@ impl CaseArgs {
         })
     }
 
-    /// The same arguments, quoted, for someone else to run: a lone case goes by its file's name.
-    pub fn arguments(&self, chosen: &Chosen) -> Vec<String> {
+    /// The same arguments, quoted, for someone else to run: a lone case goes by its file's name,
+    /// and a drafted one by `drafted`.
+    pub fn arguments(&self, chosen: &Chosen, drafted: Option<&Path>) -> Vec<String> {
         let name = self.case.file_name().filter(|_| chosen.corpus.is_none());
-        let case = name.unwrap_or(self.case.as_os_str()).to_string_lossy();
-        let mut arguments = vec![quote(&case)];
+        let mut arguments = vec![argument(
+            drafted.or(name.map(Path::new)).unwrap_or(&self.case),
+        )];
         arguments.extend(chosen.corpus.as_ref().and_then(Corpus::argument));
         arguments.extend(self.trust.then(|| "--trust".to_owned()));
         arguments

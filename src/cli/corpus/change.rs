@@ -9,28 +9,29 @@ use fatconf_producers::Toolbox;
 
 use super::CorpusArg;
 use crate::cli::Answer;
+use crate::cli::drafting::{BuildArgs, write_notes};
 use crate::cli::output::{print_json, stdout};
 use crate::cli::overview::counted;
 
-/// Take a case file or a binary into a corpus, with its recording and lock
+/// Take a case, a source, a report or a binary into a corpus, with its recording and lock
 #[derive(clap::Args)]
 #[command(
     after_help = "Exits 1 if the analyser does not pass the new case, which is added all the same.\n\n\
     Example:\n  fatconf corpus add crash.fatbin --origin owner/repo#12 --corpus my-corpus"
 )]
 pub struct AddArgs {
-    /// A case (.yaml or .yml), or a binary, whose expectations are drafted from cuobjdump
+    /// A case (.yaml or .yml), or any file that `repro` takes, whose expectations are then drafted
     file: PathBuf,
     /// The case's id [default: the file's name]
     #[arg(long)]
     id: Option<String>,
-    /// Where the binary came from
+    /// Where the file came from. A binary needs it
     #[arg(long, value_name = "TEXT")]
     origin: Option<String>,
-    /// Why the binary is kept
+    /// Why it is kept
     #[arg(long, value_name = "TEXT")]
     about: Option<String>,
-    /// A tag for the binary. May be given again
+    /// A tag for it. May be given again
     #[arg(long)]
     tag: Vec<String>,
     /// Replace a case of the same id
@@ -39,6 +40,11 @@ pub struct AddArgs {
     /// Allow nvcc and nvrtc steps, which can read any file
     #[arg(long)]
     trust: bool,
+    /// Also add the twin in which this text of the source is replaced
+    #[arg(long, value_name = "OLD=NEW", allow_hyphen_values = true)]
+    control: Option<String>,
+    #[command(flatten)]
+    build: BuildArgs,
 }
 
 /// Rebuild the fixtures, recordings and lock of a corpus of your own
@@ -70,6 +76,8 @@ pub fn add(args: AddArgs, corpus: &CorpusArg, json: bool) -> anyhow::Result<Answ
     addition.about = args.about;
     addition.tags = args.tag;
     addition.replace = args.replace;
+    addition.control = args.control;
+    addition.choices = args.build.choices();
     let toolbox = Toolbox::from_env()?;
     let added = addition.apply(folder, &regeneration(&toolbox, args.trust))?;
     if json {
@@ -84,6 +92,7 @@ pub fn add(args: AddArgs, corpus: &CorpusArg, json: bool) -> anyhow::Result<Answ
         added.case,
         counted(added.fixtures.len() as u64, "fixture")
     )?;
+    write_notes(&mut out, &added.assumed, &added.warnings)?;
     if let Some(tool) = &added.drafted_from {
         let tool = printable(tool);
         writeln!(

@@ -2,6 +2,7 @@
 
 mod args;
 mod change;
+mod list;
 mod show;
 
 use std::io::Write;
@@ -12,10 +13,10 @@ use fatconf::suite::corpus::Corpus;
 use fatconf::text::printable;
 use serde::Serialize;
 
-pub(super) use args::{CaseArgs, CorpusArg, FilterArgs, one_of};
+pub(super) use args::{CaseArgs, Chosen, CorpusArg, FilterArgs, one_of};
 
 use super::Answer;
-use super::output::{Table, or_dash, print_json, stdout};
+use super::output::{Table, print_json, stdout};
 use super::overview::counted;
 
 /// List, explain, extend and export the corpus
@@ -33,22 +34,14 @@ pub struct Args {
 
 #[derive(clap::Subcommand)]
 enum Action {
-    /// List the fixtures
-    #[command(after_help = "Example:\n  fatconf corpus list --class damaged")]
-    List {
-        #[command(flatten)]
-        filter: FilterArgs,
-        /// Include those that are not stored: the large on-demand ones, and producers' refusals
-        #[arg(long)]
-        all: bool,
-    },
+    List(list::Args),
     /// Explain a fixture, or each fixture of a case
     #[command(after_help = "Example:\n  fatconf corpus show target/synonym/compute_80")]
     Show {
         /// The id of a fixture or a case
         id: String,
     },
-    Add(change::AddArgs),
+    Add(Box<change::AddArgs>),
     Regen(change::RegenArgs),
     /// Write the fixtures, expected reports and a manifest as plain files
     #[command(after_help = "Example:\n  fatconf corpus export testdata/fatconf")]
@@ -98,40 +91,14 @@ pub fn run(
     }: Args,
 ) -> anyhow::Result<Answer> {
     match action {
-        Action::Add(args) => return change::add(args, &corpus, json),
+        Action::Add(args) => return change::add(*args, &corpus, json),
         Action::Regen(args) => return change::regen(&args, &corpus, json),
-        Action::List { filter, all } => list(&corpus.open()?, filter, all, json)?,
+        Action::List(args) => list::run(&corpus.open()?, args, json)?,
         Action::Show { id } => show::run(&corpus.open()?, &id, json)?,
         Action::Export { dir } => export(&corpus.open()?, dir, json)?,
         Action::Coverage => coverage(&corpus.open()?, json)?,
     }
     Ok(Answer::Yes)
-}
-
-fn list(corpus: &Corpus, filter: FilterArgs, all: bool, json: bool) -> anyhow::Result<()> {
-    let fixtures = corpus.select(&filter.into()).into_iter();
-    let listed = fixtures
-        .filter(|f| all || f.is_stored())
-        .map(|f| Listed::new(corpus, f));
-    let listed = listed.collect::<Result<Vec<_>, _>>()?;
-    if json {
-        return Ok(print_json(&listed)?);
-    }
-    let mut table = Table::new(&["id", "class", "bytes", "tags", "origin"]);
-    for fixture in &listed {
-        let (bytes, origin) = (or_dash(fixture.bytes), or_dash(fixture.origin));
-        table.row([
-            fixture.id,
-            fixture.class.name(),
-            &bytes,
-            &fixture.tags.join(","),
-            &origin,
-        ]);
-    }
-    let mut out = stdout();
-    table.write(&mut out)?;
-    writeln!(out, "\n{}", counted(listed.len() as u64, "fixture"))?;
-    Ok(out.flush()?)
 }
 
 fn export(corpus: &Corpus, folder: PathBuf, json: bool) -> anyhow::Result<()> {

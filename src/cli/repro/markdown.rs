@@ -70,7 +70,7 @@ fn write_details(out: &mut impl Write, reproduction: &Reproduction) -> io::Resul
 }
 
 /// The fence is longer than any run of backticks in the text, so the text cannot close it.
-fn write_code(out: &mut impl Write, language: &str, text: &str) -> io::Result<()> {
+pub fn write_code(out: &mut impl Write, language: &str, text: &str) -> io::Result<()> {
     let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(3.max(longest + 1));
     writeln!(out, "{fence}{language}")?;

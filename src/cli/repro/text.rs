@@ -19,7 +19,10 @@ pub fn write(out: &mut impl Write, reproduction: &Reproduction) -> io::Result<()
         if let (Some(bytes), Some(sha256)) = (fixture.bytes, &fixture.sha256) {
             writeln!(out, "{bytes} bytes, SHA-256 {sha256}")?;
         }
-        write_facts(out, fixture)?;
+        // Beside a fixture that differs, the facts of one that agrees would only fill the screen.
+        if !fixture.agrees || reproduction.fixtures.iter().all(|it| it.agrees) {
+            write_facts(out, fixture)?;
+        }
         writeln!(out)?;
     }
     for failure in &reproduction.controls {

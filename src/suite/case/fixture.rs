@@ -42,6 +42,8 @@ pub struct Fixture {
     pub on_demand: bool,
     pub(super) differ_only_in: Vec<String>,
     pub(crate) loads: Vec<ExpectedLoad>,
+    /// The names of the recipe's files that lie beside the case.
+    pub(super) sources: Vec<String>,
     pub(crate) making: Making,
     pub(crate) recipe_digest: String,
 }

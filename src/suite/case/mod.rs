@@ -1,5 +1,6 @@
 //! Cases: YAML files that say how to build fixtures and what they hold.
 
+pub(crate) mod beside;
 mod comparable;
 mod expansion;
 mod fixture;
@@ -55,8 +56,21 @@ pub(crate) struct Home {
 impl Case {
     /// Reads a case file that is in no corpus.
     pub fn load(path: &Path) -> Result<Self, Error> {
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        Self::load_as(id_part(&stem), path)
+        Self::load_as(id_of_file(path), path)
+    }
+
+    /// Reads a case that is in no file yet. What it names lies in `folder`.
+    pub(crate) fn in_folder(id: &str, text: &str, folder: &Path) -> Result<Self, Error> {
+        let home = Home {
+            store: Store::Folder(folder.to_owned()),
+            folder: PathBuf::new(),
+        };
+        Self::new(
+            id.to_owned(),
+            Document::parse(&format!("{id}.yaml"), text.as_bytes())?,
+            home,
+            &ExpansionBudget::default(),
+        )
     }
 
     pub(crate) fn load_as(id: String, path: &Path) -> Result<Self, Error> {
@@ -141,6 +155,7 @@ impl Case {
         }
         let expander = Expander::new(choices, overrides.variables.clone(), account);
         let mut expanded = expander.expand_case(root)?;
+        beside::read_into(&mut expanded, &self.home, account)?;
         for (tool, version) in &overrides.tools {
             if set_version(&mut expanded, tool, version) == 0 {
                 return Err(root.near("steps").mistake(format!("no step runs {tool}")));
@@ -148,6 +163,11 @@ impl Case {
         }
         read::fixture(self, choices, &expanded)
     }
+}
+
+/// The id of the case in a file that is in no corpus.
+pub fn id_of_file(path: &Path) -> String {
+    id_part(&path.file_stem().unwrap_or_default().to_string_lossy())
 }
 
 /// Whether a path has the extension of a case file.

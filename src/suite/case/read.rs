@@ -46,6 +46,7 @@ pub(super) fn fixture(
         not_compiled: spec.not_compiled.filter(|reason| !reason.trim().is_empty()),
         bytes_vary: spec.bytes_vary,
         on_demand: spec.on_demand,
+        sources: spec.sources,
         making,
         recipe_digest,
     };

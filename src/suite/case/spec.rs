@@ -35,6 +35,9 @@ pub(super) struct Spec {
     #[serde(default)]
     #[schemars(with = "IndexMap<String, Content>")]
     pub files: IndexMap<String, Value>,
+    /// More source files, which lie beside the case file. `${...}` is not replaced in them.
+    #[serde(default)]
+    pub sources: Vec<String>,
     /// The tools to run. The last step's `output` is the fixture.
     #[schemars(with = "Option<Vec<Step>>")]
     pub steps: Option<Vec<Value>>,

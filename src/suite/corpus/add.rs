@@ -1,17 +1,15 @@
-//! Takes a case file or a binary into a corpus.
+//! Takes a case, a source, a report or a binary into a corpus.
 
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use fatconf_producers::process::ScratchDir;
 use serde::Serialize;
 
 use super::update::Update;
-use super::{
-    CASES, Change, ChangeKind, Corpus, Lock, Regeneration, Store, case_id, check_unique, draft,
-};
-use crate::suite::case::{Case, Making, id_part, is_case_file};
+use super::{CASES, Change, ChangeKind, Corpus, Lock, Regeneration, Store, case_id, check_unique};
+use crate::suite::case::{Case, Making, beside, id_part, is_case_file};
+use crate::suite::draft::{Choices, Draft, Drafting};
 use crate::suite::judge::Failure;
 use crate::suite::{Error, gate};
 
@@ -19,18 +17,22 @@ use crate::suite::{Error, gate};
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Addition {
-    /// A case file (`.yaml` or `.yml`), or else a binary.
+    /// A case file (`.yaml` or `.yml`), or else a source, the text of a report, or a binary.
     pub file: PathBuf,
     /// The case's id. The default is the file's stem.
     pub id: Option<String>,
-    /// Where a binary came from. A binary needs it.
+    /// Where the file came from. A binary needs it.
     pub origin: Option<String>,
-    /// Why a binary is kept.
+    /// Why it is kept.
     pub about: Option<String>,
-    /// A binary's tags.
+    /// Its tags.
     pub tags: Vec<String>,
     /// Replace a case of the same id.
     pub replace: bool,
+    /// How to build a source.
+    pub choices: Choices,
+    /// `OLD=NEW`: also add the source's twin with that text replaced.
+    pub control: Option<String>,
 }
 
 /// What was added.
@@ -47,14 +49,22 @@ pub struct Added {
     pub changes: Vec<Change>,
     /// The gate's checks that the case does not pass yet, by fixture or case.
     pub failures: BTreeMap<String, Vec<Failure>>,
+    /// What was decided for the user, in building a source.
+    pub assumed: Vec<String>,
+    /// Where the expectations are empty or thin.
+    pub warnings: Vec<String>,
 }
 
 impl Addition {
     /// Builds and records the case, and only then writes it into the folder, which need not exist.
     /// A case that the analyser fails is added all the same: that is what a bug report gives.
     pub fn apply(&self, folder: &Path, regeneration: &Regeneration<'_>) -> Result<Added, Error> {
-        let scratch = ScratchDir::new().map_err(Error::writing(&std::env::temp_dir()))?;
-        let case = self.case(folder, regeneration, scratch.path())?;
+        let id = self.case_id(folder)?;
+        let draft = self.draft(&id, regeneration)?;
+        let case = match &draft {
+            Some(draft) => draft.case.clone(),
+            None => Case::load_as(id, &self.file)?,
+        };
         let is_new = !folder.exists();
         fs::create_dir_all(folder).map_err(Error::io("create", folder))?;
         let added = self.insert(case, folder, regeneration);
@@ -62,25 +72,35 @@ impl Addition {
             // This fails, as it should, if another run has put something there.
             let _ = fs::remove_dir(folder);
         }
-        added
+        let mut added = added?;
+        if let Some(draft) = draft {
+            added.assumed = draft.assumed;
+            if !draft.warnings.is_empty() {
+                added.warnings = draft.warnings;
+            }
+        }
+        Ok(added)
     }
 
-    fn case(
-        &self,
-        folder: &Path,
-        regeneration: &Regeneration<'_>,
-        scratch: &Path,
-    ) -> Result<Case, Error> {
-        let id = self.case_id(folder)?;
-        if !is_case_file(&self.file) {
-            let path = draft::write(self, &id, regeneration.toolbox, scratch)?;
-            return Case::load_as(id, &path);
+    /// None for a file that is a case already.
+    fn draft(&self, id: &str, regeneration: &Regeneration<'_>) -> Result<Option<Draft>, Error> {
+        let is_described = self.origin.is_some() || self.about.is_some() || !self.tags.is_empty();
+        if is_case_file(&self.file) {
+            if is_described || self.control.is_some() || self.choices != Choices::default() {
+                let message = "--origin, --about, --tag, --control and a producer describe a source or a binary; a case file has its own";
+                return Err(Error::Invalid(message.to_owned()));
+            }
+            return Ok(None);
         }
-        if self.origin.is_some() || self.about.is_some() || !self.tags.is_empty() {
-            let message = "--origin, --about and --tag describe a binary; a case file has its own";
-            return Err(Error::Invalid(message.to_owned()));
-        }
-        Case::load_as(id, &self.file)
+        let mut drafting = Drafting::new(regeneration.toolbox, regeneration.trust);
+        drafting.choices = self.choices.clone();
+        drafting.control = self.control.clone();
+        drafting.id = Some(id.to_owned());
+        drafting.about = self.about.clone();
+        drafting.origin = self.origin.clone();
+        drafting.tags = self.tags.clone();
+        drafting.binary_needs_origin = true;
+        drafting.on(&self.file).map(Some)
     }
 
     fn case_id(&self, folder: &Path) -> Result<String, Error> {
@@ -125,6 +145,8 @@ impl Addition {
             drafted_from: case.fixtures.iter().find_map(|f| f.drafted_from.clone()),
             changes: update.changes(),
             failures: failures(&Corpus::open(folder)?, &case),
+            assumed: Vec::new(),
+            warnings: Vec::from_iter(empty_expectation(&case)),
             case: case.id,
         })
     }
@@ -140,9 +162,16 @@ impl Addition {
         let file = old_file
             .cloned()
             .unwrap_or_else(|| format!("{CASES}{}.yaml", case.id));
+        let folder = file.rsplit_once('/').map_or("", |(folder, _)| folder);
+        for (name, text) in case.sources() {
+            let path = format!("{folder}/{name}");
+            let old = corpus.store.read_if_present(&path)?;
+            if old.is_none_or(|old| beside::text_of(&old) != text) {
+                update.write(&corpus.store, path, text.into())?;
+            }
+        }
         for fixture in &case.fixtures {
             if let Making::Attached(attached, home) = &fixture.making {
-                let folder = file.rsplit_once('/').map_or("", |(folder, _)| folder);
                 let beside = format!("{folder}/{}", attached.file);
                 update.write(&corpus.store, beside, attached.read(home)?)?;
             }
@@ -162,6 +191,18 @@ impl Addition {
             _ => Ok(update),
         }
     }
+}
+
+fn empty_expectation(case: &Case) -> Option<String> {
+    let is_empty = |expect: &serde_json::Value| expect.as_object().is_some_and(|it| it.is_empty());
+    let fixture = case
+        .fixtures
+        .iter()
+        .find(|it| it.expect().is_some_and(is_empty))?;
+    Some(format!(
+        "`expect` is empty for {}: the case itself says nothing of what it holds",
+        fixture.id
+    ))
 }
 
 /// The id of a case file that already lies in the corpus.

@@ -9,7 +9,6 @@
 //! ```
 
 mod add;
-mod draft;
 mod export;
 mod features;
 mod lock;
@@ -295,6 +294,7 @@ impl Corpus {
         let stored = self.fixtures().filter(|fixture| fixture.is_stored());
         (cases.cloned().chain([lock::FILE.to_owned()]))
             .chain(self.fixtures().filter_map(attached_file))
+            .chain(self.cases.iter().flat_map(Case::source_files))
             .chain(stored.flat_map(|fixture| {
                 let always = [fixture_file(fixture), recording_file(fixture)];
                 always.into_iter().chain(self.compiled_file(fixture))

@@ -107,29 +107,36 @@ pub(super) fn payloads(source: &Source, mut take: impl FnMut(Kind, Vec<u8>) -> b
     });
 }
 
-/// PTX that is all there is to an input.
-pub(super) struct LonePtx {
-    pub text: Vec<u8>,
+/// PTX or a cubin that is all there is to an input.
+pub(super) struct Lone {
+    pub kind: Kind,
+    pub payload: Vec<u8>,
     /// None for a bare file.
     pub entry: Option<Placed>,
     pub compression: Compression,
 }
 
-pub(super) fn lone_ptx(source: &Source) -> Option<LonePtx> {
-    if !matches!(source.input(false).format, Format::Ptx | Format::Fatbin) {
+pub(super) fn lone(source: &Source) -> Option<Lone> {
+    if !matches!(
+        source.input(false).format,
+        Format::Ptx | Format::Cubin | Format::Fatbin | Format::Zstd
+    ) {
         return None;
     }
-    let ptx = |found: Found<'_>| {
+    let copy = |found: Found<'_>| {
         let entry = &found.object.entry;
-        let editable = found.object.ptx.is_some() && entry.location.group_member.is_none();
-        Some(LonePtx {
-            text: found.payload.filter(|_| editable)?.to_vec(),
+        let is_read = found.object.ptx.is_some() || found.object.cubin.is_some();
+        let editable =
+            is_read && entry.location.group_member.is_none() && is_in_input(&found, source);
+        Some(Lone {
+            kind: entry.kind,
+            payload: found.payload.filter(|_| editable)?.to_vec(),
             entry: Placed::of(&found, source),
             compression: entry.compression,
         })
     };
     let mut objects = Vec::new();
-    source.stream(&Options::default(), ptx, |object| {
+    source.stream(&Options::default(), copy, |object| {
         objects.push(object);
         stop_if(objects.len() > 1)
     });
@@ -137,7 +144,7 @@ pub(super) fn lone_ptx(source: &Source) -> Option<LonePtx> {
     object
 }
 
-fn stop_if(done: bool) -> ControlFlow<()> {
+pub(super) fn stop_if(done: bool) -> ControlFlow<()> {
     match done {
         true => ControlFlow::Break(()),
         false => ControlFlow::Continue(()),

@@ -8,6 +8,8 @@ use crate::analyser::Source;
 use crate::report::Format;
 use crate::report::field::Field;
 use crate::suite::Error;
+use crate::suite::draft::{Draft, Drafting};
+use crate::suite::repro::Repro;
 use crate::suite::subject::{Grade, Graded, Subject, Support};
 
 /// The failure that a reduction keeps.
@@ -59,6 +61,24 @@ impl Criterion {
             command: Subject::command(command)?.with_time_limit(time),
             test: Test::Succeeds,
         })
+    }
+
+    pub(super) fn is_command(&self) -> bool {
+        matches!(self.test, Test::Succeeds)
+    }
+
+    /// Whether `repro` fails the subject on a case. A command has no part in a case.
+    pub(super) fn is_caught_by(
+        &self,
+        draft: &Draft,
+        drafting: &Drafting<'_>,
+    ) -> Result<bool, Error> {
+        let Test::Differs { support, .. } = &self.test else {
+            return Ok(true);
+        };
+        let mut repro = Repro::new(drafting.toolbox, drafting.trust);
+        (repro.subject, repro.support) = (self.command.clone(), support.clone());
+        Ok(!repro.on(&draft.case, &draft.case.fixtures)?.agrees)
     }
 
     pub(super) fn takes(&self, source: &Source) -> bool {

@@ -1,25 +1,39 @@
 //! Shrinks an input while it keeps showing a failure: from a wheel to a library, a container, an
-//! entry and a payload, and from PTX to one kernel and the fewest parameters.
+//! entry, a payload and one kernel. From there it can write a case that holds nothing of the input.
 
+mod archive;
+mod blueprint;
 mod carve;
 mod criterion;
+mod cubin;
+mod limits;
 mod pack;
 mod ptx;
+mod rebuild;
+mod sample;
 mod shrink;
+mod signature;
+mod source;
+mod text;
 
 use std::collections::HashSet;
 
+use fatconf_producers::process::ScratchDir;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 use crate::analyser::Source;
 use crate::report::{Format, Kind, named_enum};
 use crate::suite::Error;
+use archive::Member;
 use carve::Members;
 use criterion::Trial;
+use cubin::Cubin;
 use shrink::shrink;
 
 pub use criterion::Criterion;
+pub use rebuild::Rebuilt;
+pub use source::{ReducedSource, reduce_source};
 
 /// A smaller input with the same failure.
 #[derive(Debug)]
@@ -33,6 +47,7 @@ pub struct Reduction {
     pub steps: Vec<Step>,
     /// How many times the command was run.
     pub trials: usize,
+    criterion: Criterion,
 }
 
 impl Reduction {
@@ -67,6 +82,10 @@ named_enum! {
         Payload = "payload",
         /// PTX, to some of its functions and parameters.
         Ptx = "ptx",
+        /// A cubin, to some of its kernels and device functions.
+        Functions = "functions",
+        /// Source code that is compiled for each trial, to some of its statements.
+        Source = "source",
     }
 }
 
@@ -84,28 +103,26 @@ pub enum Outcome {
 /// hears of each trial.
 pub fn reduce(
     source: Source,
-    mut criterion: Criterion,
+    criterion: Criterion,
     mut progress: impl FnMut(),
 ) -> Result<Outcome, Error> {
-    let file_name = plain_name(&source.input(false).path, &source);
-    let is_taken = criterion.takes(&source);
-    let failure = match is_taken.then(|| criterion.try_on(source.bytes(), &file_name)) {
-        None => None,
-        Some(trial) => match trial? {
-            Trial::Shows(failure) => Some(failure),
-            Trial::Lacks(why) => return Ok(Outcome::NoFailure(why)),
-        },
-    };
     let mut reducer = Reducer {
+        file_name: plain_name(&source.input(false).path, &source),
         best: source,
-        file_name,
         criterion,
         rejected: HashSet::new(),
-        failure,
+        failure: None,
         progress: &mut progress,
-        trials: is_taken.into(),
+        trials: 0,
     };
-    let mut steps = Vec::new();
+    let mut steps = Vec::from_iter(reducer.sample()?);
+    if steps.is_empty() && reducer.criterion.takes(&reducer.best) {
+        reducer.trials += 1;
+        match (reducer.criterion).try_on(reducer.best.bytes(), &reducer.file_name)? {
+            Trial::Shows(failure) => reducer.failure = Some(failure),
+            Trial::Lacks(why) => return Ok(Outcome::NoFailure(why)),
+        }
+    }
     for &stage in Stage::ALL {
         steps.extend(reducer.run(stage)?);
     }
@@ -121,6 +138,7 @@ pub fn reduce(
         failure,
         steps,
         trials: reducer.trials,
+        criterion: reducer.criterion,
     }))
 }
 
@@ -151,15 +169,34 @@ impl Reducer<'_> {
             }),
             Stage::Payload => self.payload(&whole),
             Stage::Ptx => self.ptx(&whole),
+            Stage::Functions => self.functions(&whole),
+            Stage::Source => Ok(None),
         }?;
         let bytes = self.best.bytes().len();
         let kept = kept.filter(|_| self.best.bytes() != file);
         Ok(kept.map(|kept| Step { stage, kept, bytes }))
     }
 
+    /// A whole report on a large library would take the subject, and us, gigabytes.
+    fn sample(&mut self) -> Result<Option<Step>, Error> {
+        let whole = self.best.clone();
+        if self.criterion.is_command() || whole.bytes().len() <= limits::WHOLE_INPUT_BYTES {
+            return Ok(None);
+        }
+        let kept = sample::find(&whole, |batch| self.try_bytes(batch))?;
+        let (stage, bytes) = (Stage::Entries, self.best.bytes().len());
+        Ok(kept.map(|kept| Step { stage, kept, bytes }))
+    }
+
+    /// A long list is halved first. A short one is halved only if no member shows the failure alone.
     fn member(&mut self, whole: &Source) -> Result<Option<String>, Error> {
-        let members = Members::of(whole)?;
-        for (names, path) in members.smallest_first() {
+        let copies = Members::of(whole)?;
+        let mut members = Vec::from_iter(copies.smallest_first());
+        let (count, format) = (members.len(), whole.input(false).format);
+        if count > limits::MEMBERS_TRIED_IN_TURN {
+            members = self.halve(members, format)?;
+        }
+        for &(names, path) in &members {
             let Ok(member) = Source::open(path) else {
                 continue;
             };
@@ -167,10 +204,7 @@ impl Reducer<'_> {
                 let name = plain_name(names.last().map_or("", String::as_str), &member);
                 self.adopt(member, name)?
             } else {
-                self.try_bytes(pack::containers(
-                    member.bytes(),
-                    &carve::containers(&member),
-                ))?
+                self.try_bytes(containers_of(&member))?
             };
             if shows {
                 return Ok(Some(match names {
@@ -179,7 +213,42 @@ impl Reducer<'_> {
                 }));
             }
         }
-        Ok(None)
+        if (2..=limits::MEMBERS_TRIED_IN_TURN).contains(&count) {
+            members = self.halve(members, format)?;
+        }
+        Ok(Some(format!("{} of {count} members", members.len())))
+    }
+
+    fn halve<'m>(
+        &mut self,
+        members: Vec<Member<'m>>,
+        format: Format,
+    ) -> Result<Vec<Member<'m>>, Error> {
+        if !self.try_members(&members, format)? {
+            return Ok(members);
+        }
+        shrink(members, 1, |kept| self.try_members(kept, format))
+    }
+
+    /// Tries them in a new archive, or else their containers joined.
+    fn try_members(&mut self, members: &[Member<'_>], format: Format) -> Result<bool, Error> {
+        let folder = ScratchDir::new().map_err(Error::writing(&std::env::temp_dir()))?;
+        let path = folder.path().join("members");
+        let write = if format == Format::Archive {
+            archive::write_ar
+        } else {
+            archive::write_zip
+        };
+        write(&path, members).map_err(Error::writing(&path))?;
+        match Source::open(&path) {
+            Ok(archive) if self.criterion.takes(&archive) => self.try_source(archive),
+            _ => {
+                let members = members
+                    .iter()
+                    .filter_map(|(_, path)| Source::open(path).ok());
+                self.try_bytes(members.flat_map(|member| containers_of(&member)).collect())
+            }
+        }
     }
 
     fn fewest<T: Clone>(
@@ -214,20 +283,38 @@ impl Reducer<'_> {
     }
 
     fn ptx(&mut self, whole: &Source) -> Result<Option<String>, Error> {
-        let Some(lone) = carve::lone_ptx(whole) else {
+        let Some(lone) = carve::lone(whole).filter(|lone| lone.kind != Kind::Cubin) else {
             return Ok(None);
         };
-        let kept = ptx::reduce(lone.text, |text| match &lone.entry {
-            Some(entry) => self.try_bytes(pack::ptx(whole.bytes(), entry, lone.compression, text)?),
-            None => self.try_bytes(text.to_vec()),
+        let holds = |text: &[u8]| self.try_bytes(pack::replacing(whole.bytes(), &lone, text)?);
+        Ok(Some(ptx::reduce(lone.payload.clone(), holds)?.1))
+    }
+
+    fn functions(&mut self, whole: &Source) -> Result<Option<String>, Error> {
+        let lone = carve::lone(whole);
+        let Some((lone, cubin)) = lone
+            .as_ref()
+            .and_then(|it| Some((it, Cubin::read(&it.payload)?)))
+        else {
+            return Ok(None);
+        };
+        let (all, faults) = (
+            cubin.functions(),
+            ptx::faults(&lone.payload).unwrap_or_default(),
+        );
+        let kept = shrink(all.clone(), 1, |kept| {
+            let cut = cubin.with_only(kept);
+            let is_sound = ptx::faults(&cut).is_some_and(|now| now.is_subset(&faults));
+            Ok::<_, Error>(is_sound && self.try_bytes(pack::replacing(whole.bytes(), lone, &cut)?)?)
         })?;
-        Ok(Some(kept))
+        Ok(Some(format!("{} of {} functions", kept.len(), all.len())))
     }
 
     fn try_bytes(&mut self, bytes: Vec<u8>) -> Result<bool, Error> {
-        let Ok(candidate) = Source::from_bytes("candidate", bytes) else {
-            return Ok(false);
-        };
+        Source::from_bytes("candidate", bytes).map_or(Ok(false), |it| self.try_source(it))
+    }
+
+    fn try_source(&mut self, candidate: Source) -> Result<bool, Error> {
         // Some readers go by the extension.
         let name = match extension(&candidate) {
             same if same == extension(&self.best) => self.file_name.clone(),
@@ -241,7 +328,7 @@ impl Reducer<'_> {
         if !self.criterion.takes(&candidate) {
             return Ok(false);
         }
-        if candidate.bytes() == self.best.bytes() {
+        if candidate.bytes() == self.best.bytes() && self.failure.is_some() {
             return Ok(true);
         }
         let digest = Sha256::digest(candidate.bytes()).into();
@@ -257,6 +344,10 @@ impl Reducer<'_> {
         (self.best, self.file_name, self.failure) = (candidate, file_name, Some(failure));
         Ok(true)
     }
+}
+
+fn containers_of(source: &Source) -> Vec<u8> {
+    pack::containers(source.bytes(), &carve::containers(source))
 }
 
 /// The name that a command sees. It may reach a shell, so none of `path` is copied into it. Some

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use flate2::read::ZlibEncoder;
 
-use super::carve::Placed;
-use crate::report::Compression;
+use super::carve::{Lone, Placed};
+use crate::report::{Compression, Kind};
 use crate::suite::Error;
 
 const ALIGNMENT: usize = 8;
@@ -31,28 +31,28 @@ pub(super) fn entries(file: &[u8], entries: &[Placed]) -> Vec<u8> {
     Vec::from_iter(containers).concat()
 }
 
-/// A container with this one entry, whose PTX is replaced and packed with the same codec.
-pub(super) fn ptx(
-    file: &[u8],
-    placed: &Placed,
-    compression: Compression,
-    text: &[u8],
-) -> Result<Vec<u8>, Error> {
-    let text = [text, b"\0"].concat();
-    let unpacked_size = text.len();
-    let failed = |cause| Error::Invalid(format!("cannot compress PTX: {cause}"));
+/// The input with another payload in place of its only one, packed with the same codec.
+pub(super) fn replacing(file: &[u8], lone: &Lone, payload: &[u8]) -> Result<Vec<u8>, Error> {
+    let compression = lone.compression;
+    let ends_in_nul = lone.kind != Kind::Cubin && lone.entry.is_some();
+    let unpacked = [payload, &b"\0"[..ends_in_nul.into()]].concat();
+    let unpacked_size = unpacked.len();
+    let failed = |cause| Error::Invalid(format!("cannot compress a payload: {cause}"));
     let mut payload = match compression {
-        Compression::None => text,
-        Compression::Lz4 => lz4_flex::block::compress(&text),
+        Compression::None => unpacked,
+        Compression::Lz4 => lz4_flex::block::compress(&unpacked),
         Compression::Zstd => {
-            zstd::bulk::compress(&text, zstd::DEFAULT_COMPRESSION_LEVEL).map_err(failed)?
+            zstd::bulk::compress(&unpacked, zstd::DEFAULT_COMPRESSION_LEVEL).map_err(failed)?
         }
         Compression::Zlib => {
             let mut packed = Vec::new();
-            let mut encoder = ZlibEncoder::new(&text[..], flate2::Compression::default());
+            let mut encoder = ZlibEncoder::new(&unpacked[..], flate2::Compression::default());
             encoder.read_to_end(&mut packed).map_err(failed)?;
             packed
         }
+    };
+    let Some(placed) = &lone.entry else {
+        return Ok(payload);
     };
     let entry = &file[placed.entry.clone()];
     let mut header = entry[..get(entry, ENTRY_HEADER_SIZE)].to_vec();
@@ -75,11 +75,11 @@ fn container(file: &[u8], like: &Placed, parts: &[&[u8]]) -> Vec<u8> {
     container
 }
 
-fn get(header: &[u8], field: Range<usize>) -> usize {
+pub(super) fn get(header: &[u8], field: Range<usize>) -> usize {
     (header[field].iter().rev()).fold(0, |value, &byte| value << 8 | usize::from(byte))
 }
 
-fn set(header: &mut [u8], field: Range<usize>, value: usize) {
+pub(super) fn set(header: &mut [u8], field: Range<usize>, value: usize) {
     let width = field.len();
     header[field].copy_from_slice(&(value as u64).to_le_bytes()[..width]);
 }

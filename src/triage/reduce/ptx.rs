@@ -6,35 +6,47 @@ use std::ops::Range;
 use memchr::{memchr, memmem};
 
 use super::shrink::shrink;
+use super::text::{self, is_among, replace};
 use crate::analyser::{FunctionOutline, Options, Source, ptx_outline};
 use crate::report::Code;
 use crate::suite::Error;
+use crate::suite::draft::statements::End;
 
 const EMPTY_BODY: &[u8] = b"{\nret;\n}";
 
 /// Offers smaller and smaller text to `holds`, and says what is left. Users go before what they
-/// use: kernels and bodies first, then functions, variables and parameters.
+/// use: kernels and bodies first, then functions, variables and parameters. Debug data uses a
+/// body's labels in turn, so single statements go next, and then it all begins again.
 pub(super) fn reduce(
     text: Vec<u8>,
     holds: impl FnMut(&[u8]) -> Result<bool, Error>,
-) -> Result<String, Error> {
-    let (kernels, parameters) = count(&text);
+) -> Result<(Vec<u8>, String), Error> {
+    let ((kernels, parameters), lines) = (count(&text), text::lines(&text));
     let mut editor = Editor {
         faults: faults(&text),
         text,
         holds,
     };
-    editor.cut(1, b"", |text| spans(text, true))?;
-    editor.cut(0, EMPTY_BODY, bodies)?;
-    editor.cut(0, b"", |text| spans(text, false))?;
-    editor.cut(0, b"\n", gaps)?;
-    for kernel in 0..ptx_outline(&editor.text).len() {
-        editor.cut_parameters(kernel)?;
+    let mut before = usize::MAX;
+    while editor.text.len() < before {
+        before = editor.text.len();
+        editor.cut(1, b"", |text| spans(text, true))?;
+        editor.cut(0, EMPTY_BODY, bodies)?;
+        editor.cut(0, b"", |text| spans(text, false))?;
+        editor.cut(0, b"\n", gaps)?;
+        for kernel in 0..ptx_outline(&editor.text).len() {
+            editor.cut_parameters(kernel)?;
+        }
+        if editor.text.len() == before {
+            editor.cut_statements()?;
+        }
     }
     let (kernels_left, parameters_left) = count(&editor.text);
-    Ok(format!(
-        "{kernels_left} of {kernels} kernels, {parameters_left} of {parameters} parameters"
-    ))
+    let lines_left = text::lines(&editor.text);
+    let left = format!(
+        "{kernels_left} of {kernels} kernels, {parameters_left} of {parameters} parameters, {lines_left} of {lines} lines"
+    );
+    Ok((editor.text, left))
 }
 
 struct Editor<F> {
@@ -71,6 +83,18 @@ impl<F: FnMut(&[u8]) -> Result<bool, Error>> Editor<F> {
         Ok(())
     }
 
+    /// A kernel and its `ret` stay, so that what is left still looks like a module.
+    fn cut_statements(&mut self) -> Result<(), Error> {
+        let shape = |text: &[u8]| (count(text).0 > 0, memmem::find(text, b"ret;").is_some());
+        let (start, before) = (header_end(&self.text), shape(&self.text));
+        for end in [End::Statement, End::Line] {
+            let text = self.text.clone();
+            let mut holds = |text: &[u8]| Ok(shape(text) == before && self.offer(text.to_vec())?);
+            text::reduce(text, start, (end, false), &mut holds)?;
+        }
+        Ok(())
+    }
+
     fn offer(&mut self, text: Vec<u8>) -> Result<bool, Error> {
         let is_sound = match (faults(&text), &self.faults) {
             (Some(now), Some(before)) => now.is_subset(before),
@@ -84,27 +108,11 @@ impl<F: FnMut(&[u8]) -> Result<bool, Error>> Editor<F> {
     }
 }
 
-/// None if the text is not taken for PTX at all.
-fn faults(text: &[u8]) -> Option<BTreeSet<Code>> {
+/// None if the bytes are not taken for GPU code at all.
+pub(super) fn faults(text: &[u8]) -> Option<BTreeSet<Code>> {
     let source = Source::from_bytes("PTX", text.to_vec()).ok()?;
     let report = source.inspect(&Options::default());
     Some(report.all_limitations().map(|fault| fault.code).collect())
-}
-
-fn replace(
-    text: &[u8],
-    spans: impl IntoIterator<Item = Range<usize>>,
-    replacement: &[u8],
-) -> Vec<u8> {
-    let mut edited = Vec::new();
-    let mut position = 0;
-    for span in spans {
-        edited.extend_from_slice(&text[position..span.start]);
-        edited.extend_from_slice(replacement);
-        position = span.end;
-    }
-    edited.extend_from_slice(&text[position..]);
-    edited
 }
 
 /// The text with only some of one kernel's parameters. They form one list, or up to PTX 1.3 they
@@ -132,10 +140,6 @@ fn with_parameters(text: &[u8], all: &[Range<usize>], kept: &[Range<usize>]) -> 
     edited
 }
 
-fn is_among(span: &Range<usize>, ascending: &[Range<usize>]) -> bool {
-    (ascending.binary_search_by_key(&span.start, |other| other.start)).is_ok()
-}
-
 fn count(text: &[u8]) -> (usize, usize) {
     let outline = ptx_outline(text);
     let kernels = outline.iter().filter(|function| function.is_kernel);
@@ -160,15 +164,19 @@ fn bodies(text: &[u8]) -> Vec<Range<usize>> {
     ptx_outline(text).into_iter().filter_map(body).collect()
 }
 
+fn header_end(text: &[u8]) -> usize {
+    let preamble = &text[..ptx_outline(text)
+        .first()
+        .map_or(text.len(), |first| first.span.start)];
+    let directive = [&b".address_size"[..], b".target"].map(|d| memmem::rfind(preamble, d));
+    let last = directive.into_iter().flatten().max().unwrap_or(0);
+    memchr(b'\n', &preamble[last..]).map_or(preamble.len(), |end| last + end)
+}
+
 /// What lies between the header and the functions: variables, declarations, comments and debug data.
 fn gaps(text: &[u8]) -> Vec<Range<usize>> {
     let functions = Vec::from_iter(ptx_outline(text).into_iter().map(|f| f.span));
-    let preamble = &text[..functions.first().map_or(text.len(), |first| first.start)];
-    let directive = [&b".address_size"[..], b".target"].map(|d| memmem::rfind(preamble, d));
-    let last = directive.into_iter().flatten().max().unwrap_or(0);
-    let header_end = memchr(b'\n', &preamble[last..]).map_or(preamble.len(), |end| last + end);
-
-    let starts = [header_end]
+    let starts = [header_end(text)]
         .into_iter()
         .chain(functions.iter().map(|f| f.end));
     let ends = functions.iter().map(|f| f.start).chain([text.len()]);

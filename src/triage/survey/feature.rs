@@ -54,7 +54,7 @@ enum Value {
 
 impl Feature {
     /// Each feature of an object, once.
-    pub(super) fn all_of(object: &Object) -> Vec<Self> {
+    pub(crate) fn all_of(object: &Object) -> Vec<Self> {
         let entry = &object.entry;
         let mut values = vec![
             Value::Target(entry.target.map(spelled_sm)),
@@ -79,7 +79,7 @@ impl Feature {
         values.into_iter().map(Self).collect()
     }
 
-    pub(super) fn limitation(code: Code) -> Self {
+    pub(crate) fn limitation(code: Code) -> Self {
         Self(Value::Limitation(code))
     }
 
