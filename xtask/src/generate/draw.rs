@@ -51,9 +51,8 @@ const ELEMENTS: [Element; 15] = [
 ];
 
 /// No string ends in a backslash, which nvFatbin takes for an escape although PTX has none.
-const MODULE_DECOYS: [&str; 15] = [
+const MODULE_DECOYS: [&str; 14] = [
     ".extern .func ( .reg .u32 r ) NAME ( .reg .u32 p )",
-    ".extern .shared .align 16 .b8 NAME [ ] ;",
     ".extern .global .u32 NAME ; .visible .global .u32 NAME ;",
     ".attribute ( .managed ) .global .u32 NAME ;",
     ".align 8 .global .u32 NAME < 2 > , NAME_last ;",

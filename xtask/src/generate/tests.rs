@@ -53,7 +53,7 @@ fn a_seed_gives_the_same_modules_everywhere() {
     let describe = |it| text::ptx(&it) + &answer::report(&it, Form::Packed).to_string();
     let digest = Sha256::digest(modules(20).map(describe).collect::<String>());
     // A deliberate change to the generator changes this, and what old seeds stand for.
-    assert_eq!(digest[..4], [148, 203, 208, 218]);
+    assert_eq!(digest[..4], [10, 245, 15, 51]);
     assert_ne!(draw::module(1, 0), draw::module(2, 0));
 }
 
