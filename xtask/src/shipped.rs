@@ -19,7 +19,7 @@ use crate::workspace;
 const LIST: &str = "corpus/shipped.yaml";
 const SCHEMA: u32 = 1;
 
-/// Check the analyser against cuobjdump on real wheels, which are fetched on demand.
+/// Check the analyser against cuobjdump and compilers on real wheels, which are fetched on demand.
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  cargo xtask shipped nvjpeg")]
 pub struct Args {
@@ -28,7 +28,7 @@ pub struct Args {
     /// Only wheels of a few megabytes
     #[arg(long)]
     small: bool,
-    /// Compare the parameters of all cubins, and not of a sample
+    /// Compare the parameters of all cubins and compile all PTX, and not a sample
     #[arg(long)]
     all: bool,
     /// The pinned release to ask
@@ -87,6 +87,9 @@ struct Checked {
     #[serde(flatten)]
     counts: Counts,
     differences: Vec<Value>,
+    sample: Value,
+    compilers: Vec<Value>,
+    reasons: BTreeMap<String, u64>,
     files: Vec<FileCensus>,
     limitations: BTreeMap<Code, u64>,
 }
@@ -106,6 +109,7 @@ pub fn run(args: Args) -> anyhow::Result<bool> {
             "agreed",
             "differed",
             "not compared",
+            "compared",
             "seconds",
         ];
         print_row("wheel", headings.map(str::to_owned), "result");
@@ -170,6 +174,7 @@ impl Wheel {
         if checked.verdict != Agreement::Agrees {
             faults.push(format!("the verdict is {}", checked.verdict));
         }
+        faults.extend(checked.uncompiled());
         faults.extend(self.expect.iter().flat_map(|it| it.faults(&checked.files)));
         let allowed: BTreeMap<_, _> = self.allow.iter().map(|it| (it.code, it.count)).collect();
         let codes: BTreeSet<_> = allowed.keys().chain(checked.limitations.keys()).collect();
@@ -181,6 +186,20 @@ impl Wheel {
             }
         }
         faults
+    }
+}
+
+impl Checked {
+    /// What ships is valid, so a module of the sample that gave no facts is a hole in the check.
+    fn uncompiled(&self) -> Option<String> {
+        let compiled: u64 = self
+            .compilers
+            .iter()
+            .filter_map(|it| it["compiled"].as_u64())
+            .sum();
+        let (chosen, reasons) = (&self.sample["modules_chosen"], json!(self.reasons));
+        (*chosen != compiled)
+            .then(|| format!("{compiled} of {chosen} modules were compiled: {reasons}"))
     }
 }
 
@@ -214,9 +233,20 @@ fn print(wheel: &Wheel, checked: &Checked, seconds: u64, faults: &[String], path
         not_compared,
         ..
     } = checked.counts;
-    let figures = [all.cubins, all.ptx, agreed, differed, not_compared, seconds];
+    let [cubins, ptx, agreed_cell, differed_cell, silent, seconds] =
+        [all.cubins, all.ptx, agreed, differed, not_compared, seconds].map(|it| it.to_string());
+    let share = 100.0 * (agreed + differed) as f64 / (agreed + differed + not_compared) as f64;
+    let figures = [
+        cubins,
+        ptx,
+        agreed_cell,
+        differed_cell,
+        silent,
+        format!("{share:.1}%"),
+        seconds,
+    ];
     let result = if faults.is_empty() { "ok" } else { "FAILED" };
-    print_row(&wheel.name, figures.map(|it| it.to_string()), result);
+    print_row(&wheel.name, figures, result);
     if !faults.is_empty() {
         println!("  {}", wheel.about);
         faults.iter().for_each(|fault| println!("  {fault}"));
@@ -225,8 +255,8 @@ fn print(wheel: &Wheel, checked: &Checked, seconds: u64, faults: &[String], path
 }
 
 /// Rows appear minutes apart, so their widths cannot wait for the last.
-fn print_row(name: &str, figures: [String; 6], result: &str) {
-    let cells = figures.iter().zip([8, 7, 10, 10, 14, 9]);
+fn print_row(name: &str, figures: [String; 7], result: &str) {
+    let cells = figures.iter().zip([8, 7, 10, 10, 14, 10, 9]);
     let cells: String = cells
         .map(|(cell, width)| format!("{cell:>width$}"))
         .collect();
@@ -250,7 +280,8 @@ mod tests {
         let checked = json!({
             "verdict": verdict, "agreed": 1, "differed": 0, "not_compared": 0, "differences": [],
             "files": [{"members": ["lib.so"], "declared": declared, "hidden": Census::default()}],
-            "limitations": limitations,
+            "limitations": limitations, "reasons": {},
+            "sample": {"modules_chosen": 10}, "compilers": [{"compiled": 10}],
         });
         serde_json::from_value(checked).unwrap()
     }
@@ -267,6 +298,16 @@ mod tests {
             )),
             "the verdict is nothing_compared; declared cubins: 120 found, 121 expected; \
              target_conflict: 2 found, 0 explained"
+        );
+    }
+
+    #[test]
+    fn a_sampled_module_that_was_not_compiled_fails() {
+        let mut checked = nvjpeg_with(121, "agrees", json!({}));
+        checked.compilers[0]["compiled"] = 9.into();
+        assert_eq!(
+            wheel("nvjpeg").faults(&checked),
+            ["9 of 10 modules were compiled: {}"]
         );
     }
 

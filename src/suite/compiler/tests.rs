@@ -47,6 +47,7 @@ fn each_kind_of_fact_about_ptx_is_held_to_ptxas() {
         ("payload_target", json!("sm_80")),
         ("functions.0.linkage", json!("global")),
         ("kernels.0.linkage", json!("weak")),
+        ("kernels.0.has_hidden_parameters", json!(true)),
         ("kernels.0.parameter_bytes", json!(40)),
         ("kernels.0.parameters.1.offset", json!(12)),
         ("kernels.0.parameters.1.size", json!(4)),

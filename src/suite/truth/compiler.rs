@@ -1,7 +1,9 @@
 //! What a compiler's cubin says about its source: names, linkage, parameter layout and launch
 //! bounds. Registers and memory are the compiler's own choice.
 
-use fatconf_oracles::facts::{Attributes, Entry};
+use std::collections::HashSet;
+
+use fatconf_oracles::facts::{Attributes, Entry, ParameterRecord};
 use serde_json::{Value, json};
 
 use super::cuobjdump;
@@ -16,6 +18,8 @@ const SOURCE: FactSource = FactSource::Compiler;
 /// ptxas raises a lower `.maxnreg` to the first of these, and ignores one above the second.
 const FEWEST_REGISTERS: u64 = 24;
 const MOST_REGISTERS: u64 = 255;
+/// Kernels with more bytes of parameters always have V2 records.
+const MOST_BYTES_FOR_V1: u64 = 4352;
 /// From this architecture on, a pointer to constant memory is recorded as one to global memory.
 const FIRST_WITHOUT_CONST_POINTERS: u32 = 90;
 
@@ -108,7 +112,7 @@ fn carried(compilation: &Compilation, target: Target, cubin: &Cubin) -> Option<E
     });
     if let (Map(fields), Language::Ptx) = (&mut expected, language) {
         fields.push((Field::PayloadTarget, own_target(&entry)));
-        add_register_limits(fields, &entry);
+        add_implied(fields, &entry);
     }
     Some(expected)
 }
@@ -119,7 +123,7 @@ fn as_in_source(language: Language, cubin: &Cubin) -> Option<Entry> {
     let facts = &mut entry.cubin;
     // A PTX `.alias` defines no function, and has no attributes.
     let not_defined = [&cubin.added, &facts.without_attributes];
-    let not_defined: std::collections::HashSet<_> = not_defined.into_iter().flatten().collect();
+    let not_defined: HashSet<_> = not_defined.into_iter().flatten().collect();
     (facts.functions.iter_mut()).for_each(|all| all.retain(|it| !not_defined.contains(&it.name)));
     let kernels = facts.kernels.as_deref_mut().unwrap_or_default();
     kernels.sort_by(|a, b| a.symbol.name.cmp(&b.symbol.name));
@@ -150,19 +154,38 @@ fn own_target(entry: &Entry) -> Expected {
     )
 }
 
-fn add_register_limits(object: &mut [(Field, Expected)], entry: &Entry) {
+/// Adds the facts of PTX kernels that a cubin has only by implication, or not at all.
+fn add_implied(object: &mut [(Field, Expected)], entry: &Entry) {
     let Some((_, List { items, .. })) = object.iter_mut().find(|it| it.0 == Field::Kernels) else {
         return;
     };
     for (item, kernel) in items.iter_mut().zip(entry.cubin.kernels.iter().flatten()) {
-        let limit = kernel.attributes.as_ref().and_then(declared_register_limit);
-        let limit = limit.map_or(Silent(Reason::NotKept), |it| Fact(SOURCE, json!(it)));
-        if let Map(fields) = item {
+        if let (Map(fields), Some(attributes)) = (item, &kernel.attributes) {
+            let limit = declared_register_limit(attributes).map(|it| Fact(SOURCE, json!(it)));
+            let hidden = has_hidden_parameters(attributes).map(|it| Fact(SOURCE, json!(it)));
             fields.extend([
-                (Field::MaxRegisters, limit),
+                (
+                    Field::HasHidden,
+                    hidden.unwrap_or(Silent(Reason::NotPrinted)),
+                ),
+                (
+                    Field::MaxRegisters,
+                    limit.unwrap_or(Silent(Reason::NotKept)),
+                ),
                 (Field::MinBlocks, Silent(Reason::NotKept)),
             ]);
         }
+    }
+}
+
+/// A hidden parameter takes space, has no record, and gives the others V2 records. So does a large
+/// total, and then one between two others looks like padding.
+fn has_hidden_parameters(attributes: &Attributes) -> Option<bool> {
+    let bytes = attributes.parameter_bytes.unwrap_or(0);
+    match attributes.parameters.first().map(|it| it.record) {
+        None => Some(bytes > 0),
+        Some(ParameterRecord::V1) => Some(false),
+        Some(_) => (bytes <= MOST_BYTES_FOR_V1).then_some(true),
     }
 }
 
