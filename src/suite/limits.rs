@@ -81,6 +81,9 @@ pub const COMPILED_PER_FIXTURE: usize = 64;
 /// See [`COMPILED_PER_FIXTURE`].
 pub const COMPILED_BYTES_PER_FIXTURE: usize = 64 << 20;
 
+/// The kernels in one such payload. ptxas takes minutes for 65,000, however small they are.
+pub const COMPILED_KERNELS: usize = 10_000;
+
 /// The time that a compiler gets for one payload as an oracle. It needs about a second a megabyte.
 pub const COMPILE_TIME: Duration = Duration::from_secs(120);
 /// What it gets on top of [`COMPILE_TIME`].

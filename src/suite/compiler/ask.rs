@@ -172,7 +172,7 @@ impl Compilers {
 
     /// Compiles the payloads of a fixture, each once.
     pub fn record(&self, name: &str, bytes: &[u8]) -> Result<Compilations, Error> {
-        let (objects, payloads) = distinct_payloads(name, bytes);
+        let (outline, payloads) = distinct_payloads(name, bytes);
         let compiled = payloads.into_iter().map(|(key, (payload, positions))| {
             let known = self.known().get(&key).cloned();
             let compilation = known.map_or_else(|| self.compile(&payload), Ok)?;
@@ -180,8 +180,8 @@ impl Compilers {
             Ok((positions, compilation))
         });
         Ok(Compilations {
-            objects,
             payloads: compiled.collect::<Result<_, Error>>()?,
+            ..outline
         })
     }
 
@@ -291,33 +291,41 @@ impl Compilers {
     }
 }
 
-/// The number of objects in a file, and its payloads with the positions of their objects.
+/// The counts of a file's objects, and its payloads with the positions of their objects.
 fn distinct_payloads(
     name: &str,
     bytes: &[u8],
-) -> (usize, IndexMap<Key, (Payload<'static>, Vec<usize>)>) {
+) -> (Compilations, IndexMap<Key, (Payload<'static>, Vec<usize>)>) {
     let mut payloads = IndexMap::<_, (_, Vec<_>)>::new();
     let Ok(source) = Source::from_bytes(name, bytes.to_vec()) else {
-        return (0, payloads);
+        return (Compilations::default(), payloads);
     };
     let mut options = Options::default();
     options.jobs = Some(NonZeroUsize::MIN);
-    let (mut objects, mut room) = (0, limits::COMPILED_BYTES_PER_FIXTURE);
-    let owned = |found: Found<'_>| Payload::of(&found).map(Payload::into_owned);
+    let (mut outline, mut room) = (Compilations::default(), limits::COMPILED_BYTES_PER_FIXTURE);
+    let owned = |found: Found<'_>| {
+        let kernels = found.object.kernels.as_ref().map_or(0, Vec::len);
+        Payload::of(&found).map(|payload| (payload.into_owned(), kernels))
+    };
     source.stream(&options, owned, |payload| {
-        if let Some(payload) = payload {
+        if let Some((payload, kernels)) = payload {
             let key = (sha256(&payload.bytes), payload.target);
             if let Some((_, positions)) = payloads.get_mut(&key) {
-                positions.push(objects);
-            } else if payloads.len() < limits::COMPILED_PER_FIXTURE && payload.bytes.len() <= room {
+                positions.push(outline.objects);
+            } else if payloads.len() < limits::COMPILED_PER_FIXTURE
+                && payload.bytes.len() <= room
+                && kernels <= limits::COMPILED_KERNELS
+            {
                 room -= payload.bytes.len();
-                payloads.insert(key, (payload, vec![objects]));
+                payloads.insert(key, (payload, vec![outline.objects]));
+            } else {
+                outline.passed_over += 1;
             }
         }
-        objects += 1;
+        outline.objects += 1;
         ControlFlow::Continue(())
     });
-    (objects, payloads)
+    (outline, payloads)
 }
 
 /// Each release to ask, with the cuobjdump that reads its cubins. After the usual ones comes the

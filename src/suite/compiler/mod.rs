@@ -21,6 +21,8 @@ use crate::report::{Kind, Target};
 pub(crate) struct Compilations {
     /// How many objects the analyser lists, cubins included.
     pub objects: usize,
+    /// How many of those were over a limit, and not compiled. A recording does not keep this.
+    pub passed_over: usize,
     /// Each payload, with the positions in that list of the objects that hold it.
     pub payloads: Vec<(Vec<usize>, Compilation)>,
 }

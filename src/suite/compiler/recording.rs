@@ -71,6 +71,7 @@ impl Compilations {
         let payloads = payloads.map(|lines| payload(lines, objects));
         Ok(Self {
             objects,
+            passed_over: 0,
             payloads: payloads.collect::<Result<_, _>>()?,
         })
     }

@@ -3,13 +3,14 @@
 use std::fs;
 use std::path::Path;
 
+use fatconf_producers::{Settings, Toolbox, Trust};
 use serde_json::{Value, json};
 
-use super::Compilations;
+use super::{Compilations, Compilers};
 use crate::compare::{Order, walk};
 use crate::report::field::Field;
-use crate::suite::analyse;
 use crate::suite::truth::compiler;
+use crate::suite::{analyse, limits};
 
 fn read(file: String) -> Vec<u8> {
     let path = Path::new(env!("CARGO_MANIFEST_DIR"))
@@ -86,6 +87,22 @@ fn a_reader_that_lists_the_kernels_of_scrambled_lto_ir_is_held_to_nvjitlink() {
     assert_eq!(contradictions(fixture, true, |_| {}), [""; 0]);
     assert_eq!(with_bytes(8), [""; 0]);
     assert_eq!(with_bytes(4), ["kernels.0.parameter_bytes"]);
+}
+
+#[test]
+fn a_payload_of_too_many_kernels_is_passed_over_before_any_tool_is_needed() {
+    let kernels =
+        (0..=limits::COMPILED_KERNELS).map(|index| format!(".entry k{index}() {{ ret; }}\n"));
+    let ptx = format!(
+        ".version 8.8\n.target sm_80\n{}",
+        kernels.collect::<String>()
+    );
+    let cache = tempfile::tempdir().unwrap();
+    let mut settings = Settings::new(cache.path());
+    settings.offline = true;
+    let compilers = Compilers::new(&Toolbox::new(settings).unwrap(), Trust::Untrusted);
+    let compiled = compilers.record("k.ptx", ptx.as_bytes()).unwrap();
+    assert_eq!((compiled.passed_over, compiled.to_text()), (1, None));
 }
 
 const REFUSAL: &str = "fatconf compiler recording 1\nobjects 2\n\npayload of 1\n\

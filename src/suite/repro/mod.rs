@@ -271,6 +271,11 @@ impl Reproduced {
             .filter_map(|it| it.why_silent())
             .collect();
         self.notes.extend(refusals);
+        if let count @ 1.. = self.compiled.passed_over {
+            let note =
+                "payloads too many or too large to compile here; `fatconf check --all` takes them";
+            self.notes.push(format!("{note}: {count}"));
+        }
     }
 
     fn note(&mut self, fixture: &Fixture, facts: &Facts, score: &Score, is_analyser: bool) {
