@@ -166,7 +166,12 @@ fn print(results: &Results, shows_known: bool) -> io::Result<()> {
     for (id, why) in &results.stale_known_failures {
         writeln!(out, "\nstale known failure  {}: {why}", printable(id))?;
     }
-    writeln!(out, "\n{}", conclusion(results))?;
+    writeln!(out)?;
+    // Failures can push the first line off the screen.
+    if !failures.is_empty() {
+        writeln!(out, "{}", results.headline())?;
+    }
+    writeln!(out, "{}", conclusion(results))?;
     out.flush()
 }
 

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use crate::run::{own_program, run, script, with_result};
 use crate::small_corpus::SmallCorpus;
-use crate::support::{Run, fatconf};
+use crate::support::{Run, fatconf, write};
 
 const COMPLETE: &str = r#""coverage": {"payloads": "complete", "kernels": "complete"}"#;
 
@@ -219,5 +219,22 @@ fn an_answer_that_is_too_large_fails_that_fixture_alone() {
                 "{fixture}"
             );
         }
+    }
+}
+
+#[test]
+#[ignore = "needs NVIDIA's tools"]
+fn a_subjects_path_has_none_of_a_cases_text() {
+    let small = SmallCorpus::new();
+    let subject = script(&small, r#"basename "$1" >&2; exit 2"#);
+    for (output, seen) in [("canary.ptx", "fixture.ptx"), ("k.canary", "fixture.bin")] {
+        let case = format!(
+            "about: A.\nsteps: [concat: {{parts: [{{zeros: 1}}], output: {output}}}]\nexpect: {{}}"
+        );
+        let case = write(small.path.parent().unwrap(), "canary.yaml", case);
+        let text = fatconf(["repro", &case, "--subject", &subject])
+            .exits(1)
+            .stdout;
+        assert!(text.contains(&format!("refuses: {seen}")), "{text}");
     }
 }

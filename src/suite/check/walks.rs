@@ -235,7 +235,9 @@ impl Walker<'_> {
         let members = archive_members(file);
         let is_plain = |(name, content): &(Vec<String>, &[u8])| {
             let declared = self.listed(name, true);
+            // cuobjdump cuts a name at its first `/`, which `ar P` leaves in.
             content.starts_with(b"\x7fELF")
+                && name.last().is_some_and(|name| !name.contains('/'))
                 && (declared.iter()).all(|it| it.entry.header.is_some() && !carve::is_too_large(it))
                 && self.listed(name, false).is_empty()
         };

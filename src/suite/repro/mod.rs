@@ -21,7 +21,7 @@ use super::compiler::{Compilations, Compilers};
 use super::corpus::Corpus;
 use super::judge::{self, Failure};
 use super::recorder::{self, Recorder};
-use super::subject::{Grade, Reference, Score, Subject, Support};
+use super::subject::{Grade, Reference, Score, Subject, Support, plain_name};
 use super::truth::Truth;
 use super::{Error, analyse, controls, sha256};
 
@@ -198,7 +198,7 @@ impl<'a> Repro<'a> {
         facts: &Facts,
         into: &mut Reproduced,
     ) -> Result<(), Error> {
-        let reply = self.subject.ask(bytes, &fixture.file_name())?;
+        let reply = self.subject.ask(bytes, &plain_name(fixture))?;
         let reference = Reference(Truth::with_compilers(
             fixture,
             Some(facts),

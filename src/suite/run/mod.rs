@@ -16,7 +16,7 @@ use super::Error;
 use super::case::{Class, Fixture};
 use super::corpus::{Corpus, Filter};
 use super::subject::{
-    FieldCounts, Grade, Graded, Level, Reference, Score, Subject, Support, Tally,
+    FieldCounts, Grade, Graded, Level, Reference, Score, Subject, Support, Tally, plain_name,
 };
 use super::truth::Truth;
 
@@ -182,7 +182,7 @@ impl Run {
         let stored = corpus.stored(fixture)?;
         let graded = if self.support.takes(&stored.bytes) {
             let reference = Reference(Truth::of_stored(fixture, &stored));
-            let reply = self.subject.ask(&stored.bytes, &fixture.file_name())?;
+            let reply = self.subject.ask(&stored.bytes, &plain_name(fixture))?;
             reference.grade(&reply, &self.support)
         } else {
             Graded::plain(Grade::Unsupported, "its format is not a declared input")

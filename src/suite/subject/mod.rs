@@ -40,6 +40,7 @@ pub(crate) use tally::{Shortfall, Tally};
 
 pub use crate::report::field::Level;
 
+use super::case::Fixture;
 use super::files::ScratchFile;
 use super::{Error, analyse, limits, quote};
 use allowance::Allowance;
@@ -180,6 +181,16 @@ impl Subject {
         };
         Ok(Reference::of_report(&report).grade(&reply, support))
     }
+}
+
+/// The name of the file that a subject is handed. It may reach a shell, so it has none of a case's
+/// text. Some readers go by the extension, so a well-known one is kept.
+pub(crate) fn plain_name(fixture: &Fixture) -> String {
+    const WELL_KNOWN: &str = "a bc bz2 conda cubin deb dll exe fatbin gz lib ltoir o obj ptx pyd \
+                              so tar tgz tilebc whl xz zip zst";
+    let own = fixture.file_name();
+    let known = (WELL_KNOWN.split(' ')).find(|it| own.strip_prefix("fixture.") == Some(it));
+    format!("fixture.{}", known.unwrap_or("bin"))
 }
 
 impl CommandLine {

@@ -12,6 +12,7 @@ use serde::Serialize;
 use serde_json::Value;
 
 use crate::suite::case::{Case, Fixture};
+use crate::suite::subject::plain_name;
 use crate::suite::{Error, field};
 
 pub use axis::{Axis, Point};
@@ -135,7 +136,7 @@ impl<'a> Bisector<'a> {
                 if self.watch.reads_report() {
                     fixture.comparison_bytes(built.bytes())?;
                 }
-                let (value, message) = self.watch.observe(built.bytes(), &fixture.file_name())?;
+                let (value, message) = self.watch.observe(built.bytes(), &plain_name(&fixture))?;
                 return Ok(Probe {
                     at,
                     built: true,

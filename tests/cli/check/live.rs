@@ -113,6 +113,19 @@ fn an_archive_may_repeat_a_name_and_have_its_sections_in_any_order() {
 
 #[test]
 #[ignore = "needs NVIDIA's tools"]
+fn an_archive_member_may_have_a_path_for_a_name() {
+    let sections = json!([{"name": ".nv_fatbin", "parts": ["k.fatbin"]}]);
+    let members = json!([{"name": "build/objects/kernels.o", "file": "k.o"}, "k.o"]);
+    let result = check(json!([
+        {"elf": {"sections": sections, "type": "object", "output": "k.o"}},
+        {"ar": {"members": members, "output": "k.a"}},
+    ]));
+    assert_eq!(agreed(&result, "payloads"), 4);
+    assert_eq!(result["files"][0]["members"][0], "build/objects/kernels.o");
+}
+
+#[test]
+#[ignore = "needs NVIDIA's tools"]
 fn an_entry_for_sm_35_costs_only_itself() {
     let entries = json!([{"ptx": "old.ptx", "arch": 35}, {"cubin": "k.cubin", "arch": 80}]);
     let result = check(json!([pack("old.fatbin", entries)]));
