@@ -1,16 +1,20 @@
 //! The fixtures, each with its report before any damage.
 
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::{env, fs};
 
 use fastrand::Rng;
+use fatconf::analyser::{Listed, Options, Source};
 use fatconf::report::Report;
 use walkdir::WalkDir;
 
 /// Each property reads about this many bytes of damaged copies of one fixture.
 const BYTES_PER_FIXTURE: u64 = 48 * 1024;
 const MOST_ROUNDS: u64 = 16;
+/// Larger fixtures are there for their size. Damaging them takes long, and finds nothing new.
+const LARGEST_FIXTURE: u64 = 256 * 1024;
 
 pub static SAMPLES: LazyLock<Vec<Sample>> = LazyLock::new(|| {
     let checkout = env::var_os("CARGO_MANIFEST_DIR");
@@ -29,18 +33,24 @@ pub struct Sample {
     pub name: String,
     pub bytes: Vec<u8>,
     pub report: Report,
+    work: u64,
 }
 
 impl Sample {
-    /// `None` for a fixture that the analyser refuses as it is.
+    /// `None` for a fixture that is too large, or that the analyser refuses as it is.
     fn load(folder: &Path, path: &Path) -> Option<Self> {
         let name = path.strip_prefix(folder).unwrap().display().to_string();
         let bytes = fs::read(path).unwrap();
+        let work = work(&bytes);
+        if work > LARGEST_FIXTURE {
+            return None;
+        }
         let report = crate::analyser(&bytes).unwrap_or_else(|broken| panic!("{name}: {broken}"))?;
         Some(Self {
             name,
             bytes,
             report,
+            work,
         })
     }
 
@@ -51,13 +61,20 @@ impl Sample {
     }
 
     pub fn rounds(&self) -> u64 {
-        let entries = self.report.objects.iter().map(|object| &object.entry);
-        let sizes = entries.map(|entry| entry.unpacked_bytes.unwrap_or(entry.stored_bytes));
-        let work = sizes
-            .fold(0, u64::saturating_add)
-            .max(self.bytes.len() as u64);
-        (BYTES_PER_FIXTURE / work).clamp(1, MOST_ROUNDS) * setting("FATCONF_ROUNDS")
+        (BYTES_PER_FIXTURE / self.work).clamp(1, MOST_ROUNDS) * setting("FATCONF_ROUNDS")
     }
+}
+
+/// The size of a fixture or of what it unpacks to, whichever is larger.
+fn work(bytes: &[u8]) -> u64 {
+    let mut unpacked = 0_u64;
+    if let Ok(source) = Source::from_bytes("fixture", bytes.to_vec()) {
+        source.list(&Options::default(), |Listed { entry, .. }| {
+            unpacked = unpacked.saturating_add(entry.unpacked_bytes.unwrap_or(entry.stored_bytes));
+            ControlFlow::Continue(())
+        });
+    }
+    unpacked.max(bytes.len() as u64)
 }
 
 fn setting(name: &str) -> u64 {

@@ -20,5 +20,5 @@ steps:
 differ_only_in: [objects.compression]
 expect:
   objects:
-    - {kind: cubin, compression: "${mode.cubin}", kernels: [{name: k, parameter_bytes: 4}]}
-    - {kind: ptx, compression: "${mode.ptx}", kernels: [{name: k, parameter_bytes: 4}]}
+    - {kind: cubin, compression: "${mode.cubin}", target: sm_80, kernels: [{name: k, parameters: [{offset: 0, size: 4}]}]}
+    - {kind: ptx, compression: "${mode.ptx}", target: sm_80, kernels: [{name: k, parameters: [{offset: 0, size: 4}]}]}

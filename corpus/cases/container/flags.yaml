@@ -15,4 +15,10 @@ steps:
   - nvfatbin: {version: "13.4.92", options: [-compress=false, "${flag.options}"], add: [{ptx: k.ptx, arch: "80"}], output: k.fatbin}
 differ_only_in: [objects.header]
 expect:
-  objects: [{kind: ptx, compression: none, header: "${flag.header}", kernels: [{name: flagged}]}]
+  objects:
+    - kind: ptx
+      compression: none
+      target: sm_80
+      header: ${flag.header}
+      ptx: {version: {major: 8, minor: 8}, address_size: null}
+      kernels: [{name: flagged, linkage: global, parameter_bytes: 0, parameters: []}]

@@ -9,4 +9,10 @@ steps:
   - nvfatbin: {version: "13.5.76", options: ["-compress-mode=${codec.mode}"], add: [{ptx: k.ptx, arch: "80"}], output: k.fatbin}
 differ_only_in: [objects.compression, objects.kernels.name]
 expect:
-  objects: [{kind: ptx, compression: "${codec}", kernels: [{name: "${name}"}]}]
+  objects:
+    - kind: ptx
+      compression: ${codec}
+      target: sm_80
+      target_consistency: consistent
+      ptx: {version: {major: 8, minor: 8}, address_size: 64, target_options: []}
+      kernels: [{name: "${name}", linkage: global, parameter_bytes: 0, parameters: []}]

@@ -18,4 +18,10 @@ steps:
       output: k.fatbin
 differ_only_in: [objects.header.identifier, objects.header.options]
 expect:
-  objects: [{kind: ptx, target: sm_80, header: "${strings.header}", kernels: [{name: k}]}]
+  objects:
+    - kind: ptx
+      target: sm_80
+      compression: zstd
+      header: ${strings.header}
+      ptx: {version: {major: 8, minor: 7}, address_size: 64}
+      kernels: [{name: k, linkage: global, parameter_bytes: 0, parameters: []}]

@@ -24,6 +24,7 @@ steps:
 expect:
   objects:
     - kind: cubin
-      cubin: {elf_type: "${build.type}"}
-      kernels: [{name: k, parameter_count: 1}]
-      functions: [{name: "${build.name}"}]
+      target: ${arch}
+      cubin: {elf_type: "${build.type}", virtual_architecture: 80}
+      kernels: [{name: k, linkage: global, parameter_count: 1, parameters: [{offset: 0, size: 8}], shared_bytes: 0}]
+      functions: [{name: "${build.name}", linkage: local}]

@@ -33,4 +33,9 @@ files:
 steps:
   - ptxas: {version: "12.9.86", input: k.ptx, arch: "${use.arch}", output: k.cubin}
 expect:
-  objects: [{kind: cubin, cubin: {unknown_records: []}, kernels: [{name: k, parameter_bytes: 12, parameter_count: 2}]}]
+  objects:
+    - kind: cubin
+      target: ${use.arch}
+      cubin: {unknown_records: []}
+      kernels:
+        - {name: k, parameter_bytes: 12, parameter_count: 2, parameters: [{offset: 0, size: 8}, {offset: 8, size: 4}], max_registers: 64}

@@ -13,4 +13,8 @@ steps:
   - ptxas: {version: "13.4.92", input: k.ptx, arch: sm_80, output: k.cubin}
   - concat: {parts: "k.${form}", output: "fixture.${form}"}
 expect:
-  objects: [{kind: "${form}", kernels: [{name: linked, linkage: "${linkage}"}], functions: []}]
+  objects:
+    - kind: ${form}
+      target: sm_80
+      kernels: [{name: linked, linkage: "${linkage}", parameter_bytes: 0, parameters: [], max_threads: null, cluster: null}]
+      functions: []

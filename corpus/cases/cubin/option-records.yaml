@@ -27,4 +27,8 @@ files:
 steps:
   - ptxas: {version: "13.5.37", input: k.ptx, arch: sm_90, options: "${option}", output: k.cubin}
 expect:
-  objects: [{kind: cubin, cubin: {unknown_records: []}, kernels: [{name: k, parameter_bytes: 8, parameter_count: 1}]}]
+  objects:
+    - kind: cubin
+      target: sm_90
+      cubin: {unknown_records: [], toolkit: {major: 13, minor: 5}}
+      kernels: [{name: k, linkage: global, parameter_bytes: 8, parameter_count: 1, parameters: [{offset: 0, size: 8}]}]

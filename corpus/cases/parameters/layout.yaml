@@ -29,7 +29,10 @@ expect:
   objects:
     - kind: ${form}
       kernels:
-        - parameter_bytes: ${second.end}
+        - name: k
+          linkage: global
+          parameter_count: 2
+          parameter_bytes: ${second.end}
           parameters:
             - {ordinal: 0, offset: 0, size: 1}
             - {ordinal: 1, offset: "${second.offset}", size: "${second.size}"}

@@ -19,5 +19,8 @@ expect:
   objects:
     - kind: cubin
       kernels:
-        - parameter_bytes: ${place.end}
+        - name: k
+          linkage: global
+          parameter_count: 1
+          parameter_bytes: ${place.end}
           parameters: [{offset: "${place.offset}", size: "${place.size}", record: "${place.record}"}]

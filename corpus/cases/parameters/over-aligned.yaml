@@ -23,4 +23,8 @@ steps:
 expect:
   objects:
     - kind: cubin
-      kernels: [{parameters: [{offset: 0, size: 1}, {offset: "${place.offset}", size: "${place.align}"}]}]
+      target: ${place.arch}
+      kernels:
+        - name: k
+          parameter_count: 2
+          parameters: [{offset: 0, size: 1, record: v1}, {offset: "${place.offset}", size: "${place.align}", record: v1, pointee_alignment: null}]

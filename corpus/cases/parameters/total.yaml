@@ -15,6 +15,10 @@ steps:
 expect:
   objects:
     - kind: cubin
+      target: ${arch}
       kernels:
-        - parameter_bytes: ${size}
+        - name: k
+          linkage: global
+          parameter_count: 1
+          parameter_bytes: ${size}
           parameters: [{ordinal: 0, offset: 0, size: "${size}", record: "${size.record}"}]

@@ -33,4 +33,11 @@ steps:
   - ptxas: {version: "13.4.92", input: k.ptx, arch: sm_80, options: [-c], output: accepted.cubin}
   - concat: {parts: k.ptx, output: fixture.ptx}
 expect:
-  objects: [{kind: ptx, kernels: [{name: first}, {name: second}], functions: []}]
+  objects:
+    - kind: ptx
+      payload_target: sm_80
+      ptx: {version: {major: 8, minor: 8}, address_size: 64, target_options: []}
+      kernels:
+        - {name: first, linkage: global, parameter_bytes: 0, parameters: []}
+        - {name: second, linkage: global, parameter_bytes: 0, parameters: []}
+      functions: []

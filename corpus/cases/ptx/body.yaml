@@ -20,4 +20,11 @@ steps:
   - ptxas: {version: "13.4.92", input: k.ptx, arch: sm_80, output: accepted.cubin}
   - concat: {parts: k.ptx, output: fixture.ptx}
 expect:
-  objects: [{kind: ptx, kernels: [{name: first, parameter_count: 1}, {name: second, parameter_count: 0}]}]
+  objects:
+    - kind: ptx
+      payload_target: sm_80
+      ptx: {version: {major: 8, minor: 8}, address_size: 64, target_options: []}
+      kernels:
+        - {name: first, linkage: global, parameter_bytes: 4, parameters: [{ordinal: 0, offset: 0, size: 4, space: null}]}
+        - {name: second, linkage: global, parameter_bytes: 0, parameters: [], max_threads: null, min_blocks: null}
+      functions: []

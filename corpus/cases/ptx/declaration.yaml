@@ -21,4 +21,10 @@ steps:
   - patch: {input: k.cubin, at: {section: .nv.info.k, find: {hex: "03 19"}, offset: 2}, was: {u16: 16}, write: "", output: k.cubin}
   - concat: {parts: k.ptx, output: fixture.ptx}
 expect:
-  objects: [{kind: ptx, kernels: [{parameter_bytes: 16, parameters: [{offset: 0, size: 1}, {offset: 8, size: 8}]}]}]
+  objects:
+    - kind: ptx
+      payload_target: sm_80
+      ptx: {version: {major: 8, minor: 8}, address_size: 64, target_options: []}
+      kernels:
+        - {name: k, linkage: global, parameter_bytes: 16, parameters: [{offset: 0, size: 1}, {offset: 8, size: 8}]}
+      functions: []

@@ -21,4 +21,10 @@ steps:
   - ptxas: {version: "13.4.92", input: k.ptx, arch: sm_90, options: [-c], output: accepted.cubin}
   - concat: {parts: k.ptx, output: fixture.ptx}
 expect:
-  objects: [{kind: ptx, kernels: [{name: k, parameter_count: 0}], functions: [{name: f}]}]
+  objects:
+    - kind: ptx
+      payload_target: sm_90
+      ptx: {version: {major: 8, minor: 8}, address_size: 64, target_options: []}
+      kernels:
+        - {name: k, linkage: global, parameter_bytes: 0, parameters: []}
+      functions: [{name: f}]

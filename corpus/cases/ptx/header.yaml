@@ -21,4 +21,5 @@ expect:
       payload_target: ${header.target}
       target_consistency: unchecked
       ptx: ${header.ptx}
-      kernels: [{name: k, parameter_bytes: 4}]
+      kernels: [{name: k, linkage: local, parameter_bytes: 4, parameters: [{ordinal: 0, offset: 0, size: 4, space: null}]}]
+      functions: []

@@ -13,4 +13,8 @@ steps:
   - ptxas: {version: "13.4.92", input: k.ptx, arch: sm_80, output: k.cubin}
   - concat: {parts: "k.${form}", output: "fixture.${form}"}
 expect:
-  objects: [{kind: "${form}", target: sm_80, kernels: [{name: "${name}", parameter_bytes: 4}]}]
+  objects:
+    - kind: ${form}
+      target: sm_80
+      kernels: [{name: "${name}", linkage: global, parameter_bytes: 4, parameters: [{ordinal: 0, offset: 0, size: 4, space: null}]}]
+      functions: []

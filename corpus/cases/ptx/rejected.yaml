@@ -26,4 +26,6 @@ files:
   k.ptx: ".version 8.8\n.target sm_80\n.address_size 64\n${fault.text}\n"
 steps: ["${side.step}"]
 producer_refuses: ${side.refusal}
-expect: {}
+# The header is sound, whatever a reader makes of the rest.
+expect:
+  objects: [{kind: ptx, payload_target: sm_80, ptx: {version: {major: 8, minor: 8}, address_size: 64, target_options: []}}]

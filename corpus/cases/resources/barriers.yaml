@@ -15,4 +15,8 @@ files:
 steps:
   - ptxas: {version: "${ptxas}", input: k.ptx, arch: sm_80, output: k.cubin}
 expect:
-  objects: [{kind: cubin, kernels: [{name: k, barriers: "${use.count}"}]}]
+  objects:
+    - kind: cubin
+      target: sm_80
+      kernels: [{name: k, linkage: global, parameter_bytes: 0, parameters: [], barriers: "${use.count}", shared_bytes: 0, stack_bytes: 0}]
+      functions: []

@@ -20,4 +20,8 @@ files:
 steps:
   - ptxas: {version: "${ptxas}", input: k.ptx, arch: "${build.arch}", options: "${build.options}", output: k.cubin}
 expect:
-  objects: [{kind: cubin, kernels: [{name: k, shared_bytes: "${build.bytes}", stack_bytes: 0, local_bytes: 0}]}]
+  objects:
+    - kind: cubin
+      target: ${build.arch}
+      cubin: {virtual_architecture: 80, global_bytes: 0}
+      kernels: [{name: k, parameter_bytes: 0, parameters: [], shared_bytes: "${build.bytes}", stack_bytes: 0, local_bytes: 0, barriers: 0}]

@@ -25,4 +25,9 @@ files:
 steps:
   - ptxas: {version: "13.4.92", input: k.ptx, arch: "${arch}", options: "${build.options}", output: k.cubin}
 expect:
-  objects: [{kind: cubin, kernels: [{name: k, stack_bytes: "${build.bytes}", local_bytes: 0}]}]
+  objects:
+    - kind: cubin
+      target: ${arch}
+      cubin: {elf_type: "${build}"}
+      kernels:
+        - {name: k, parameters: [{offset: 0, size: 8}, {offset: 8, size: 8}], stack_bytes: "${build.bytes}", local_bytes: 0, shared_bytes: 0}

@@ -20,6 +20,7 @@ steps:
 expect:
   objects:
     - kind: cubin
-      cubin: {elf_type: "${type}", global_bytes: 100016}
-      kernels: [{name: k}]
+      cubin: {elf_type: "${type}", global_bytes: 100016, virtual_architecture: 80}
+      target: ${arch}
+      kernels: [{name: k, linkage: global, parameter_bytes: 0, parameters: [], shared_bytes: 0}]
       functions: []

@@ -22,5 +22,5 @@ expect:
       payload_target: ${pair.cubin}
       target_consistency: conflict
       limitations: [{code: target_conflict}]
-      kernels: [{name: k}]
+      kernels: [{name: k, linkage: global, parameter_bytes: 0, parameters: []}]
   coverage: {payloads: partial, kernels: complete}

@@ -27,5 +27,6 @@ expect:
       payload_target: ${pair.payload}
       target_consistency: conflict
       limitations: [{code: target_conflict}]
-      kernels: [{name: k}]
+      ptx: {version: {major: 8, minor: 8}, address_size: 64, target_options: []}
+      kernels: [{name: k, linkage: global, parameter_bytes: 0, parameters: []}]
   coverage: {payloads: partial, kernels: complete}

@@ -20,4 +20,7 @@ expect:
       payload_target: sm_${sm}
       target_consistency: unchecked
       cubin: {abi: 7, virtual_architecture: "${sm}", toolkit: {major: 11, minor: 8}, mercury: false}
-      kernels: [{name: k, parameters: [{ordinal: 0, offset: 0, size: 4, record: v1}]}]
+      kernels:
+        - {name: k, linkage: global, parameter_bytes: 4, parameters: [{ordinal: 0, offset: 0, size: 4, record: v1}],
+           shared_bytes: 0, stack_bytes: 0, local_bytes: 0, barriers: 0, max_threads: null, required_threads: null}
+      functions: []

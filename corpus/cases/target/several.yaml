@@ -18,4 +18,10 @@ steps:
   - ptxas: {version: "13.4.92", input: k.ptx, arch: sm_80, output: k.cubin}
   - nvfatbin: {version: "13.4.92", options: [-compress=false], add: [{ptx: k.ptx, arch: "80"}], output: k.fatbin}
 expect:
-  objects: [{kind: ptx, target: sm_80, payload_target: sm_80, target_consistency: consistent, kernels: [{name: k}]}]
+  objects:
+    - kind: ptx
+      target: sm_80
+      payload_target: sm_80
+      target_consistency: consistent
+      ptx: {version: {major: 8, minor: 8}, address_size: 64, target_options: []}
+      kernels: [{name: k, linkage: global, parameter_bytes: 0, parameters: []}]

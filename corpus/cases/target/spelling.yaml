@@ -19,4 +19,5 @@ expect:
       target: sm_${arch}
       payload_target: ${prefix}_${arch}
       target_consistency: consistent
-      kernels: [{name: k}]
+      ptx: {version: {major: 8, minor: 8}, address_size: 64, target_options: []}
+      kernels: [{name: k, linkage: global, parameter_bytes: 0, parameters: []}]

@@ -12,4 +12,8 @@ files:
 steps:
   - ptxas: {version: "${ptxas}", input: k.ptx, arch: "${real}", output: k.cubin}
 expect:
-  objects: [{kind: cubin, target: "${real}", cubin: {virtual_architecture: 75}, kernels: [{name: k}]}]
+  objects:
+    - kind: cubin
+      target: ${real}
+      cubin: {virtual_architecture: 75, elf_type: executable, global_bytes: 0}
+      kernels: [{name: k, linkage: global, parameter_bytes: 0, parameters: [], shared_bytes: 0, stack_bytes: 0, local_bytes: 0, barriers: 0}]

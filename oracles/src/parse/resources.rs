@@ -34,8 +34,11 @@ pub fn parse(lines: &[String]) -> Result<Usage, Unexpected> {
 
 fn common(line: &str) -> Option<CommonResources> {
     let (mut figures, constant_banks) = Figures::split(line)?;
+    // cuobjdump prints the low 32 bits as a signed number, so 2 GiB and more look negative.
+    let global = figures.0.remove("GLOBAL")?;
+    let wrapped = || Some(global.parse::<i32>().ok()?.cast_unsigned().into());
     let common = CommonResources {
-        global_bytes: figures.take("GLOBAL")?,
+        global_bytes: global.parse().ok().or_else(wrapped)?,
         constant_banks,
     };
     figures.0.is_empty().then_some(common)

@@ -6,6 +6,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::de::Error;
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
+use sha2::{Digest, Sha256};
 
 use super::{Fault, FileName, Files, Text, check_size};
 use crate::limits;
@@ -36,6 +37,8 @@ enum Piece {
     Align(u64),
     /// Text, many times over.
     Repeat(Repeat),
+    /// Bytes without a pattern, the same on every run.
+    Noise(Noise),
     /// One byte.
     U8(u8),
     /// A little-endian integer.
@@ -56,6 +59,19 @@ struct Repeat {
     /// What goes between the rounds.
     #[serde(default, skip_serializing_if = "Text::is_empty")]
     separator: Text,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[serde(deny_unknown_fields)]
+struct Noise {
+    /// How many bytes.
+    bytes: u64,
+    /// Equal seeds give equal bytes.
+    #[serde(default)]
+    seed: u64,
+    /// The largest value of a byte, 255 by default.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    max: Option<u8>,
 }
 
 impl Content {
@@ -87,6 +103,7 @@ impl Content {
                     grow(&mut out, |size| size.checked_next_multiple_of(1.max(*to)))
                 }
                 Piece::Repeat(repeat) => repeat.append_to(&mut out),
+                Piece::Noise(noise) => noise.append_to(&mut out),
                 Piece::U8(number) => append(&mut out, &number.to_le_bytes()),
                 Piece::U16(number) => append(&mut out, &number.to_le_bytes()),
                 Piece::U32(number) => append(&mut out, &number.to_le_bytes()),
@@ -125,6 +142,22 @@ impl Repeat {
                 append(out, self.separator.as_bytes())?;
             }
             append(out, self.text.replace(INDEX, &round.to_string()).as_bytes())?;
+        }
+        Ok(())
+    }
+}
+
+impl Noise {
+    /// The bytes come from SHA-256, since a library's random numbers may change with its version.
+    fn append_to(&self, out: &mut Vec<u8>) -> Result<(), Fault> {
+        let start = out.len();
+        grow(out, |size| size.checked_add(self.bytes))?;
+        let values = self.max.map_or(256, |max| u16::from(max) + 1);
+        for (round, chunk) in (0_u64..).zip(out[start..].chunks_mut(32)) {
+            let digest = Sha256::digest([self.seed, round].map(u64::to_le_bytes).as_flattened());
+            for (byte, random) in chunk.iter_mut().zip(digest) {
+                *byte = (u16::from(random) % values) as u8;
+            }
         }
         Ok(())
     }

@@ -7,6 +7,7 @@ mod edit;
 mod fatbinary;
 pub(crate) mod file_directives;
 mod host;
+mod lld;
 mod nvcc;
 pub(crate) mod nvfatbin;
 pub(crate) mod nvjitlink;
@@ -45,6 +46,7 @@ enum Kind {
     NvJitLink(nvjitlink::NvJitLink),
     Tileiras(tileiras::Tileiras),
     Clang(clang::Clang),
+    Lld(lld::Lld),
     Elf(host::Elf),
     Pe(host::Pe),
     Coff(host::Coff),
@@ -85,6 +87,7 @@ impl Step {
             Kind::NvJitLink(step) => &mut step.version,
             Kind::Tileiras(step) => &mut step.version,
             Kind::Clang(step) => &mut step.version,
+            Kind::Lld(step) => &mut step.version,
             _ => return,
         };
         version.clone_into(field);
@@ -115,6 +118,7 @@ impl Step {
             Kind::NvJitLink(step) => ("nvjitlink", step),
             Kind::Tileiras(step) => ("tileiras", step),
             Kind::Clang(step) => ("clang", step),
+            Kind::Lld(step) => ("lld", step),
             Kind::Elf(step) => ("elf", step),
             Kind::Pe(step) => ("pe", step),
             Kind::Coff(step) => ("coff", step),

@@ -121,7 +121,7 @@ pub const NVCC: AllowList = AllowList {
 };
 
 const HOST_COMPILER: AllowList = AllowList {
-    flags: "-fPIC -fpic -fno-ident -fno-exceptions -fno-asynchronous-unwind-tables -nostdlib \
+    flags: "-fPIC -fpic -no-pie -fno-ident -fno-exceptions -fno-asynchronous-unwind-tables -nostdlib \
         -flto",
     valued: "-O -fvisibility",
     forwarded: &[],

@@ -37,6 +37,17 @@ fn pieces_make_the_bytes_that_they_say() {
 }
 
 #[test]
+fn noise_is_fixed_by_its_seed() {
+    let noise =
+        |noise: Value| build(&[step("concat", json!({"parts": {"noise": noise}}))]).unwrap();
+    // The start of the SHA-256 of 16 zero bytes.
+    assert_eq!(noise(json!({"bytes": 3})), [0x37, 0x47, 0x08]);
+    assert_eq!(noise(json!({"bytes": 3, "max": 15})), [7, 7, 8]);
+    let long = noise(json!({"bytes": 64, "seed": 1}));
+    assert!(long[..3] != [0x37, 0x47, 0x08] && long[..32] != long[32..]);
+}
+
+#[test]
 fn patch_finds_its_place() {
     for (fields, expected) in [
         (json!({"at": 1, "was": "b", "write": "X"}), "aXcabc"),

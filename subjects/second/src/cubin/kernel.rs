@@ -81,15 +81,18 @@ impl<'a> Kernels<'a> {
         }
     }
 
+    fn mercury_records(&self, kernel: &Symbol) -> Option<&'a Section<'a>> {
+        let is_copy = |s: &&Section| s.name.strip_prefix(b".nv.merc.nv.info.") == Some(kernel.name);
+        (MercuryRecordsRead.made()).then(|| self.elf.sections.iter().find(is_copy))?
+    }
+
     pub fn read(&mut self, symbol: &Symbol) -> Read<Value> {
         let code = self.elf.section(symbol.section)?;
         require(code.name.starts_with(b".text."), "a kernel has no code")?;
         let info = self.section(symbol, b".nv.info.");
         let mut records =
             records::attributes(self.elf.data(info.ok_or("a kernel has no records")?)?)?;
-        if let Some(copy) = self.section(symbol, b".nv.merc.nv.info.")
-            && MercuryRecordsRead.made()
-        {
+        if let Some(copy) = self.mercury_records(symbol) {
             records.extend(records::split(self.elf.data(copy)?)?);
         }
         let mut kernel = bounds(&records)?;
