@@ -20,6 +20,10 @@ const TEXTURE: &str = ".version 7.8\n.target sm_70\n.address_size 64\n\
     tex.1d.v4.f32.s32 {f0, f1, f2, f3}, [tx, {r}];\n\
     ld.param.u64 a, [out]; st.global.f32 [a], f0; ret; }\n";
 
+/// The facts about the parameters of `LARGE`. Its PTX lacks the kind of record.
+const OF_CUBIN: u64 = 8;
+const OF_PTX: u64 = 7;
+
 fn toolbox() -> Toolbox {
     let toolbox = Toolbox::from_env().unwrap();
     toolbox.with_worker(env!("CARGO_BIN_EXE_fatconf"))
@@ -91,7 +95,7 @@ fn a_wheel_is_opened_and_its_windows_files_are_carved() {
     assert_eq!(result["workarounds"][0]["members"], json!(["k.dll"]));
     assert!(methods(&result).iter().all(|&it| it == "carved_sections"));
     assert_eq!(agreed(&result, "payloads"), 7);
-    assert_eq!(agreed(&result, "parameters"), 4 * 8);
+    assert_eq!(agreed(&result, "parameters"), 4 * (OF_CUBIN + OF_PTX));
     assert_eq!(result["handed_alone"], 0);
 }
 
@@ -132,7 +136,8 @@ fn an_entry_for_sm_35_costs_only_itself() {
     assert_eq!(methods(&result), ["carved_sections"]);
     assert_eq!(result["workarounds"][0]["blanked_entries"], 1);
     assert_eq!(result["topics"]["entries"]["not_compared"], 1);
-    assert_eq!(agreed(&result, "parameters"), 8);
+    // ptxas still compiles the old PTX: no bytes, a count of 0, an empty list and none hidden.
+    assert_eq!(agreed(&result, "parameters"), OF_CUBIN + 4);
 }
 
 #[test]
@@ -158,7 +163,7 @@ fn hidden_containers_and_cubins_are_compared() {
     ]));
     assert_eq!(methods(&result), ["carved_containers"]);
     assert_eq!(result["handed_alone"], 1);
-    assert_eq!(agreed(&result, "parameters"), 2 * 8);
+    assert_eq!(agreed(&result, "parameters"), 2 * OF_CUBIN + OF_PTX);
 }
 
 #[test]
