@@ -262,7 +262,7 @@ fn unrecorded_refusal(fixture: &Fixture, refused: &[Finding]) -> Option<Failure>
 }
 
 /// cuobjdump takes cubins, fatbinaries and host files, and looks in fatbinary sections only.
-fn is_for_cuobjdump(report: &Value) -> bool {
+pub(super) fn is_for_cuobjdump(report: &Value) -> bool {
     use Format::*;
     let is_read = |format: &Format| Field::InputFormat.has(report, format.name());
     [Fatbin, Cubin, Elf, Pe, Coff, Archive].iter().any(is_read)

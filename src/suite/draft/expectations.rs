@@ -1,17 +1,20 @@
 //! Drafts a case's `expect` from what the oracles say.
 
+use std::ops::ControlFlow;
+
 use fatconf_oracles::Facts;
 use indexmap::{IndexMap, IndexSet};
 use serde_json::{Value, json};
 
-use super::Drafting;
+use super::{Drafting, limits};
+use crate::analyser::{Found, Options, Source};
 use crate::compare::{Expected, FactSource, Reason};
 use crate::report::Kind;
 use crate::report::field::Field;
 use crate::suite::compiler::{Compilers, Language};
 use crate::suite::recorder::{RECORDED, Recorder};
 use crate::suite::truth::{compiler, cuobjdump};
-use crate::suite::{Error, analyse, oracle};
+use crate::suite::{Error, analyse, judge, oracle};
 
 /// What a person would check. The recordings hold the rest, and the gate compares that anyway.
 const DRAFTED: [Field; 6] = [
@@ -27,6 +30,8 @@ pub(super) struct Drafted {
     pub expect: Value,
     /// The oracles that had something to say.
     pub from: Vec<String>,
+    /// Whether the analyser had to find the objects for the oracles.
+    pub is_carved: bool,
     /// Why no oracle reads the fixture.
     pub refusal: Option<String>,
     /// Why no compiler takes a payload.
@@ -42,28 +47,25 @@ pub(super) fn draft(
     bytes: &[u8],
     known: &[Value],
 ) -> Result<Drafted, Error> {
-    let facts = Recorder::new(drafting.toolbox, [])?
-        .record(id, bytes)?
-        .facts;
+    let recorder = Recorder::new(drafting.toolbox, [])?;
+    let facts = recorder.record(id, bytes)?.facts;
     let compiled = Compilers::new(drafting.toolbox, drafting.trust).record(id, bytes)?;
-    let mut from: IndexSet<_> = (!facts.entries.is_empty())
-        .then(|| format!("cuobjdump {RECORDED}"))
-        .into_iter()
-        .collect();
+    let guide = json!(analyse(id, bytes).ok());
     let mut objects = drafted(&oracle::as_report(&facts));
-    let is_bare = objects.is_empty() && compiled.objects == 1;
-    objects.resize(
-        objects
-            .len()
-            .max(known.len())
-            .max(usize::from(is_bare && compiled.iter().next().is_some())),
-        json!({}),
-    );
+    let is_carved = known.is_empty()
+        && guide["coverage"]["payloads"] == "complete"
+        && (objects.len() + 1..=limits::CARVED_OBJECTS).contains(&compiled.objects);
+    if is_carved {
+        objects = carved(&recorder, id, bytes)?;
+    }
+    let has_spoken =
+        !facts.entries.is_empty() || objects.iter().any(|it| it.get("kernels").is_some());
+    let mut from = IndexSet::<_>::from_iter(has_spoken.then(|| format!("cuobjdump {RECORDED}")));
+    objects.resize(objects.len().max(known.len()), json!({}));
 
     // A payload is known by its position, which holds only if cuobjdump sees every object.
     let by_object = Some(compiled.by_object()).filter(|all| all.len() == objects.len());
     let mut has_open_layout = false;
-    let guide = json!(analyse(id, bytes).ok());
     for (index, (object, compilation)) in objects
         .iter_mut()
         .zip(by_object.unwrap_or_default())
@@ -106,14 +108,41 @@ pub(super) fn draft(
     {
         expect["coverage"] = json!({"payloads": "partial"});
     }
-    let refusal = facts.refusals.first().filter(|_| is_empty || !is_bare);
+    let refusal = facts.refusals.first().filter(|_| !is_carved);
     Ok(Drafted {
         expect,
+        is_carved,
         from: from.into_iter().collect(),
         refusal: refusal.map(|it| it.message.clone()),
         oracle_differs: failed_dumps(&facts, &guide),
         not_compiled: compiled.iter().find_map(|it| it.why_silent()),
     })
+}
+
+/// The objects of a file that cuobjdump does not read whole, such as a wheel, a DLL or a library
+/// with hidden code. It is shown each cubin alone.
+fn carved(recorder: &Recorder, id: &str, bytes: &[u8]) -> Result<Vec<Value>, Error> {
+    let source = Source::from_bytes(id, bytes.to_vec()).map_err(Error::tool)?;
+    let describe = |found: Found<'_>| {
+        let entry = &found.object.entry;
+        let mut object = json!({"kind": entry.kind});
+        if !entry.location.declared {
+            object["location"] = json!({"declared": false});
+        }
+        if let (Kind::Cubin, Some(payload)) = (entry.kind, found.payload) {
+            let said = drafted(&oracle::as_report(&recorder.record(id, payload)?.facts));
+            if let Some(kernels) = said.first().and_then(|it| it.get("kernels")) {
+                object["kernels"] = kernels.clone();
+            }
+        }
+        Ok(object)
+    };
+    let mut objects = Vec::new();
+    source.stream(&Options::default(), describe, |object| {
+        objects.push(object);
+        ControlFlow::Continue(())
+    });
+    objects.into_iter().collect()
 }
 
 /// Whether the compiler laid some kernel's parameters out in two ways, which makes a report partial.
@@ -133,8 +162,7 @@ fn failed_dumps(facts: &Facts, guide: &Value) -> Vec<Value> {
             silenced.entry(words.clone()).or_insert(field);
         }
     });
-    // It refuses a whole file for a target that it has dropped, and otherwise for not knowing the format.
-    silenced.retain(|words, _| !facts.entries.is_empty() || words.contains("has been removed"));
+    silenced.retain(|_, _| judge::is_for_cuobjdump(guide));
     let entry = |(words, field): (String, Field)| json!({"field": field.to_string(), "reason": format!("cuobjdump refuses: {words}")});
     silenced.into_iter().map(entry).collect()
 }

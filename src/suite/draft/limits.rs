@@ -5,3 +5,6 @@ pub const INLINE_SOURCE_LINES: usize = 200;
 
 /// The options that are taken from the command lines in a report.
 pub const MENTIONED_OPTIONS: usize = 32;
+
+/// The objects that are shown to cuobjdump one by one, where it does not read the file whole.
+pub const CARVED_OBJECTS: usize = 256;

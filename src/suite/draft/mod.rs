@@ -317,6 +317,9 @@ impl<'a> Drafting<'a> {
             Class::Valid
         });
         case["attached"] = json!(attached);
+        if drafted.refusal.is_none() && !drafted.oracle_differs.is_empty() {
+            case["oracle_differs"] = case_text::escaped(&json!(drafted.oracle_differs));
+        }
         if let Some(words) = &drafted.not_compiled {
             case["not_compiled"] = case_text::escaped(&json!(words));
         }
@@ -328,7 +331,10 @@ impl<'a> Drafting<'a> {
             [(attached.file, bytes)].into(),
             summary,
         )?;
-        if drafted.expect == json!({}) {
+        if drafted.is_carved {
+            let words = "cuobjdump does not read all of this file, so the list of its objects is the analyser's; their kernels are the oracles'";
+            draft.warnings.push(words.to_owned());
+        } else if drafted.expect == json!({}) {
             let why = drafted
                 .refusal
                 .map_or(String::new(), |words| format!(" ({words})"));
@@ -419,20 +425,22 @@ impl Draft {
         })
     }
 
-    /// Writes the case, and any binary or long source beside it. Only the case is overwritten.
+    /// Writes the case, and any binary or long source beside it. It overwrites an earlier
+    /// case and the source that was saved with that, and never a binary.
     pub fn save(&self, path: &Path) -> Result<(), Error> {
+        let earlier = fs::read_to_string(path).unwrap_or_default();
         for (name, bytes) in &self.beside {
             let beside = path.with_file_name(name);
             match fs::read(&beside) {
                 Ok(existing) if existing == *bytes => {}
-                Ok(_) => {
+                Ok(_) if !name.contains(".source.") || !earlier.contains(name) => {
                     let message = format!(
                         "{} exists with other content; give the case another name",
                         beside.display()
                     );
                     return Err(Error::Invalid(message));
                 }
-                Err(_) => write_whole(&beside, bytes)?,
+                _ => write_whole(&beside, bytes)?,
             }
         }
         write_whole(path, self.case.text().as_bytes())

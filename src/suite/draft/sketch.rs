@@ -56,9 +56,26 @@ impl Sketch {
     }
 
     pub fn build(&self, toolbox: &Toolbox, trust: Trust) -> Result<Made, Error> {
-        match self.recipe()?.build(toolbox, trust) {
-            Ok(built) => Ok(Made::Bytes(built.into_bytes())),
+        match self.attempt(toolbox, trust)? {
+            Ok(bytes) => Ok(Made::Bytes(bytes)),
             Err(refusal @ BuildError::Refused(_)) => Ok(Made::Refused(refusal.to_string())),
+            Err(error) => Err(Error::tool(error)),
+        }
+    }
+
+    /// The inner error is a producer that refused, crashed or ran out of time.
+    pub fn attempt(
+        &self,
+        toolbox: &Toolbox,
+        trust: Trust,
+    ) -> Result<Result<Vec<u8>, BuildError>, Error> {
+        match self.recipe()?.build(toolbox, trust) {
+            Ok(built) => Ok(Ok(built.into_bytes())),
+            Err(
+                failure @ (BuildError::Refused(_)
+                | BuildError::Crashed(_)
+                | BuildError::TimedOut(_)),
+            ) => Ok(Err(failure)),
             Err(error) => Err(Error::tool(error)),
         }
     }

@@ -6,7 +6,6 @@ use super::shrink::shrink;
 use super::{Reduction, limits};
 use crate::analyser::{Options, Source};
 use crate::suite::Error;
-use crate::suite::case::Made;
 use crate::suite::draft::{Draft, Drafting, Sketch};
 
 /// What came of writing a case.
@@ -160,15 +159,15 @@ impl Rebuilder<'_> {
     }
 }
 
-/// Builds a recipe and tries the result. The inner error is a producer's refusal.
+/// Builds a recipe and tries the result. The inner error says how a producer failed.
 pub(super) fn try_built(
     sketch: &Sketch,
     criterion: &mut Criterion,
     drafting: &Drafting<'_>,
 ) -> Result<Result<Trial, String>, Error> {
-    Ok(match sketch.build(drafting.toolbox, drafting.trust)? {
-        Made::Refused(words) => Err(words),
-        Made::Bytes(bytes) => match Source::from_bytes("candidate", bytes) {
+    Ok(match sketch.attempt(drafting.toolbox, drafting.trust)? {
+        Err(failure) => Err(failure.to_string()),
+        Ok(bytes) => match Source::from_bytes("candidate", bytes) {
             Ok(built) if criterion.takes(&built) => {
                 let name = format!("input.{}", super::extension(&built));
                 Ok(criterion.try_on(built.bytes(), &name)?)

@@ -286,10 +286,14 @@ fn corpus_add_drafts_expectations_or_says_that_it_has_none() {
                 .contains("size: 20000")
         );
     }
-    let wheel = fixture("host/wheel/deflated");
-    let added = desk
-        .run(&format!("corpus add '{wheel}' --origin a/b#1 --corpus own"))
-        .exits(0);
+    let add = |file: &str| desk.run(&format!("corpus add '{file}' --origin a/b#1 --corpus own"));
+    add(&fixture("host/wheel/deflated")).exits(0);
+    assert!(
+        desk.read("own/cases/deflated.yaml")
+            .contains("parameter_count")
+    );
+    let whole = fs::read(fixture(super::LARGE)).unwrap();
+    let added = add(&write(desk.0.path(), "cut.cubin", &whole[..200])).exits(0);
     assert!(
         added.stdout.contains("`expect` is empty") && !added.stdout.contains("drafted"),
         "{added:?}"
