@@ -5,6 +5,7 @@ mod bindings;
 mod generate;
 mod plant;
 mod regen_corpus;
+mod release;
 mod scoreboard;
 mod shipped;
 mod sweep;
@@ -25,6 +26,7 @@ enum Task {
     Shipped(shipped::Args),
     Generate(generate::Args),
     Plant(plant::Args),
+    Release(release::Args),
     Sweep(sweep::Args),
     Bench(bench::Args),
     Scoreboard(scoreboard::Args),
@@ -39,6 +41,7 @@ fn main() -> ExitCode {
         Task::Shipped(args) => shipped::run(args),
         Task::Generate(args) => generate::run(args),
         Task::Plant(args) => plant::run(args),
+        Task::Release(args) => release::run(args),
         Task::Sweep(args) => sweep::run(args),
         Task::Bench(args) => bench::run(args),
         Task::Scoreboard(args) => scoreboard::run(args),

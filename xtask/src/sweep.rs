@@ -28,6 +28,16 @@ pub struct Args {
     json: bool,
 }
 
+impl Args {
+    pub fn of(version: String) -> Self {
+        Self {
+            version: Some(version),
+            record: false,
+            json: false,
+        }
+    }
+}
+
 const SOURCE: &str = ".version 8.8\n.target sm_80\n.address_size 64\n\
                       .visible .entry k(.param .u32 a) { ret; }\n";
 
