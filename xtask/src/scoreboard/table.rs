@@ -41,7 +41,7 @@ fn levels(columns: &[Column]) -> String {
         let wrong: usize = results.fields.values().map(|counts| counts.wrong).sum();
         let next = results.next_level.iter().flat_map(|next| {
             let first = next.obstacles.first();
-            first.map(|it| format!("{it} on {} fixtures", it.fixtures))
+            first.map(|it| format!("{it} ({})", it.fixtures))
         });
         vec![
             column.name.clone(),
@@ -56,7 +56,7 @@ fn levels(columns: &[Column]) -> String {
     markdown(
         headings
             .into_iter()
-            .chain(["most in the way of the next level"]),
+            .chain(["chief obstacle to the next level (fixtures)"]),
         rows,
     )
 }
