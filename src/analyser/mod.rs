@@ -5,6 +5,8 @@
 
 mod allowance;
 mod bytes;
+#[cfg_attr(not(feature = "suite"), expect(dead_code))]
+mod chosen;
 mod consistency;
 mod cubin;
 mod decompress;
@@ -44,6 +46,12 @@ pub use demangle::demangle;
 pub(crate) use kept_names::Keeps;
 pub use ptx::{FunctionOutline, ptx_outline};
 pub use source::Source;
+#[cfg(feature = "suite")]
+pub(crate) use {
+    chosen::{Detail, Packed},
+    cubin::anatomy::{Anatomy, Holding, Share},
+    ptx::ptx_tokens,
+};
 
 use crate::report::{Coverage, Entry, Filter, Limitation, Object, Search};
 

@@ -12,7 +12,7 @@ use super::{Found, Listed, Options, consistency, demangle};
 use crate::report::{Code, Completeness, Compression, Limitation, Object, TargetConsistency};
 
 pub struct Opener<'a> {
-    options: &'a Options,
+    pub options: &'a Options,
     large_buffers: &'a LargeBuffers,
     unpacker: Unpacker,
 }
@@ -158,6 +158,7 @@ fn read_object<'a>(
         kernels: payload.kernels,
         functions: payload.functions,
         undefined: payload.undefined,
+        non_ascii: payload.non_ascii,
     };
     (object, bytes)
 }

@@ -3,7 +3,7 @@
 use super::bytes::first_nonzero;
 use super::faults::Faults;
 use super::{cubin, ptx, tile_ir};
-use crate::report::{Code, Cubin, Function, Kernel, Kind, Ptx, Target, TileIr};
+use crate::report::{Code, Cubin, Function, Kernel, Kind, NonAscii, Ptx, Target, TileIr};
 
 /// What a payload says about itself.
 #[derive(Default)]
@@ -17,6 +17,7 @@ pub struct Payload {
     pub kernels: Option<Vec<Kernel>>,
     pub functions: Option<Vec<Function>>,
     pub undefined: Option<Vec<String>>,
+    pub non_ascii: Option<NonAscii>,
 }
 
 impl Payload {

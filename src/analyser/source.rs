@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use sha2::{Digest, Sha256};
 
+use super::chosen::{Detail, Packed};
 use super::folder::Folder;
 use super::kept_names::{Keeps, KeptNames};
 use super::limits::{MAX_SPOOLED_BYTES, OPENED_AHEAD, RELEASE_INTERVAL};
@@ -154,8 +155,23 @@ impl Source {
         &self,
         options: &Options,
         map: impl Fn(Found<'_>) -> T + Sync,
+        sink: impl FnMut(T) -> ControlFlow<()>,
+    ) -> Summary {
+        self.stream_chosen(options, |_| Detail::Facts, |found, _| map(found), sink)
+    }
+
+    /// Like [`stream`](Self::stream), but `choose` first sees what is stored, in file order.
+    pub(crate) fn stream_chosen<T: Send>(
+        &self,
+        options: &Options,
+        mut choose: impl FnMut(Packed<'_>) -> Detail + Send,
+        map: impl Fn(Found<'_>, Detail) -> T + Sync,
         mut sink: impl FnMut(T) -> ControlFlow<()>,
     ) -> Summary {
+        let with_digests = Options {
+            digests: true,
+            ..options.clone()
+        };
         let nothing_missed = Coverage::new(options.search);
         let mut coverage = nothing_missed;
         let large_buffers = LargeBuffers::default();
@@ -165,15 +181,27 @@ impl Source {
                 jobs: pipeline::jobs(options.jobs),
                 batches_ahead: OPENED_AHEAD,
             },
-            |submit| self.walk(options, &mut |stored| submit(stored.weight(), stored)),
+            |submit| {
+                self.walk(options, &mut |stored| match choose(stored.packed()) {
+                    Detail::Skip => {
+                        stored.file.note_read(stored.extent.len());
+                        ControlFlow::Continue(())
+                    }
+                    detail => submit(stored.weight(), (stored, detail)),
+                })
+            },
             || Opener::new(options, &large_buffers),
-            |opener, stored, results| {
+            |opener, (stored, detail), results| {
+                opener.options = match detail {
+                    Detail::Digests => &with_digests,
+                    _ => options,
+                };
                 opener.open(stored, |found| {
                     let limitations = &found.object.limitations;
                     let failure = limitations.iter().find(|l| l.code == Code::SystemFailure);
                     results.push(match failure {
                         Some(failure) => Err(Box::new(failure.clone())),
-                        None => Ok((nothing_missed.limited_by(limitations), map(found))),
+                        None => Ok((nothing_missed.limited_by(limitations), map(found, detail))),
                     });
                 });
             },

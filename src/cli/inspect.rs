@@ -11,6 +11,7 @@ use super::json_stream::JsonStream;
 use super::output::{self, FirstError, Table, or_dash};
 use super::overview::{self, LimitationList, PerTarget, counted};
 use super::progress::Progress;
+use super::ranking::{Ranking, Resource};
 use super::reading::Reading;
 
 /// Above this many objects and kernels together, the default view is the summary.
@@ -30,6 +31,9 @@ pub struct Args {
     /// Show every object and kernel, however many there are
     #[arg(long)]
     all: bool,
+    /// Show the kernels that use most of this, from all objects, in one table
+    #[arg(long, value_name = "RESOURCE", conflicts_with = "json")]
+    sort: Option<Resource>,
     /// Add C++ names to the JSON, as `demangled`
     #[arg(long, conflicts_with = "mangled")]
     demangle: bool,
@@ -39,7 +43,7 @@ pub struct Args {
     /// Add SHA-256 of the input, the payloads and each kernel's code
     #[arg(long)]
     digests: bool,
-    /// Exit 1 unless coverage is complete
+    /// Exit 1 unless coverage is complete, and any filter matches something
     #[arg(long)]
     strict: bool,
 }
@@ -49,15 +53,24 @@ pub fn run(args: Args) -> anyhow::Result<Answer> {
     options.digests = args.digests;
     options.demangle = args.demangle;
     options.filter.kernels.clone_from(&args.kernels);
-    let coverage = if args.reading.json {
+    let (coverage, objects) = if args.reading.json {
         print_json(&source, &options)?
     } else {
         print_text(&source, &options, &args)?
     };
-    Ok((!args.strict || coverage.is_complete()).into())
+    let is_filtered_away = objects == 0 && !options.filter.is_empty();
+    if args.strict && is_filtered_away {
+        writeln!(
+            io::stderr(),
+            "fatconf: nothing matches --target and --kernel"
+        )?;
+    }
+    Ok((!args.strict || coverage.is_complete() && !is_filtered_away).into())
 }
 
-fn print_json(source: &Source, options: &Options) -> anyhow::Result<Coverage> {
+/// Both views return the coverage, and how many objects there were.
+fn print_json(source: &Source, options: &Options) -> anyhow::Result<(Coverage, u64)> {
+    let mut objects = 0;
     let progress = Progress::beside_output("objects");
     let mut stream = JsonStream::begin(output::stdout(), source, options)?;
     let mut error = FirstError::default();
@@ -65,6 +78,7 @@ fn print_json(source: &Source, options: &Options) -> anyhow::Result<Coverage> {
         options,
         |found| serde_json::to_vec(&found.object),
         |json| {
+            objects += 1;
             progress.add_one();
             error.or_continue(stream.object(json))
         },
@@ -72,11 +86,12 @@ fn print_json(source: &Source, options: &Options) -> anyhow::Result<Coverage> {
     error.check()?;
     source.check_finished(&summary.limitations)?;
     stream.end(&summary.coverage, &summary.limitations)?;
-    Ok(summary.coverage)
+    Ok((summary.coverage, objects))
 }
 
-fn print_text(source: &Source, options: &Options, args: &Args) -> anyhow::Result<Coverage> {
-    let shows_all = args.all || !args.kernels.is_empty();
+fn print_text(source: &Source, options: &Options, args: &Args) -> anyhow::Result<(Coverage, u64)> {
+    let mut ranking = args.sort.map(|resource| Ranking::new(resource, args.all));
+    let shows_all = ranking.is_none() && (args.all || !args.kernels.is_empty());
     let mut out = output::stdout();
     overview::write_heading(&mut out, source)?;
     if let Some(digest) = source.input(options.digests).sha256 {
@@ -100,6 +115,9 @@ fn print_text(source: &Source, options: &Options, args: &Args) -> anyhow::Result
             per_target.add(&object.entry, &object.limitations, kernels);
             limitations.add(Some(index), &object.limitations);
             rows += 1 + kernels.unwrap_or(0) as u64;
+            if let Some(ranking) = &mut ranking {
+                ranking.add(index, &object);
+            }
             let written = match shows_all {
                 true => write_object(&mut out, index, &object, args),
                 false if rows <= MAX_DETAILED_ROWS => {
@@ -115,19 +133,24 @@ fn print_text(source: &Source, options: &Options, args: &Args) -> anyhow::Result
     drop(progress);
     error.check()?;
     source.check_finished(&summary.limitations)?;
-    if shows_all || rows <= MAX_DETAILED_ROWS {
+    if let Some(ranking) = ranking {
+        ranking.write(&mut out, args.mangled)?;
+    } else if shows_all || rows <= MAX_DETAILED_ROWS {
         out.write_all(&details)?;
         limitations = LimitationList::default();
     } else {
         writeln!(out)?;
         per_target.write(&mut out)?;
-        writeln!(out, "\nFor kernels, use --kernel TEXT or --all.")?;
+        writeln!(
+            out,
+            "\nFor kernels, use --kernel TEXT, --sort RESOURCE or --all."
+        )?;
     }
     limitations.add(None, &summary.limitations);
     limitations.write(&mut out)?;
     write_verdict(&mut out, &per_target, summary.coverage, options)?;
     out.flush()?;
-    Ok(summary.coverage)
+    Ok((summary.coverage, index))
 }
 
 fn write_verdict(
@@ -183,8 +206,9 @@ fn write_object(out: &mut impl Write, index: u64, object: &Object, args: &Args) 
     let mut table = Table::new(&[
         "",
         "REGS",
-        "SHARED",
+        "STATIC SHARED",
         "STACK",
+        "CODE",
         "PARAMS",
         "BYTES",
         "OFFSET+SIZE",
@@ -204,6 +228,12 @@ fn facts(object: &Object) -> Vec<String> {
         .as_ref()
         .map(Vec::len)
         .filter(|&count| count > 0);
+    let of_entry = (entry.header.as_ref()).and_then(|header| header.options.as_deref());
+    let options = (cubin
+        .and_then(|cubin| cubin.tool_options.as_deref())
+        .or(of_entry))
+    .map(str::trim)
+    .filter(|options| !options.is_empty());
     let facts = [
         Some(object.inspection.to_string()),
         own_target.map(|target| format!("payload says {target} ({})", object.target_consistency)),
@@ -218,6 +248,7 @@ fn facts(object: &Object) -> Vec<String> {
         cubin
             .and_then(|cubin| cubin.toolkit)
             .map(|version| format!("CUDA {version}")),
+        options.map(|options| format!("options `{options}`")),
         functions.map(|count| counted(count as u64, "device function")),
         object.undefined.as_deref().and_then(needs),
     ];
@@ -233,7 +264,7 @@ fn needs(undefined: &[String]) -> Option<String> {
     }
 }
 
-fn kernel_row(kernel: &Kernel, mangled: bool) -> [String; 8] {
+fn kernel_row(kernel: &Kernel, mangled: bool) -> [String; 9] {
     let demangled = if mangled {
         None
     } else {
@@ -244,6 +275,7 @@ fn kernel_row(kernel: &Kernel, mangled: bool) -> [String; 8] {
         or_dash(kernel.registers),
         or_dash(kernel.shared_bytes),
         or_dash(kernel.stack_bytes),
+        or_dash(kernel.code_bytes),
         or_dash(kernel.parameter_count),
         or_dash(kernel.parameter_bytes),
         layout(kernel),

@@ -11,13 +11,16 @@ mod inspect;
 mod json_stream;
 mod list;
 mod loads;
+mod names;
 mod output;
 mod overview;
 mod progress;
+mod ranking;
 mod reading;
 mod reduce;
 mod repro;
 mod run;
+mod size;
 mod survey;
 mod tools;
 
@@ -54,6 +57,7 @@ enum Command {
     Survey(survey::Args),
     Diff(diff::Args),
     Loads(loads::Args),
+    Size(size::Args),
     Completions(completions::Args),
 }
 
@@ -85,6 +89,7 @@ pub fn main() -> ExitCode {
         Command::Survey(args) => survey::run(args),
         Command::Diff(args) => diff::run(args),
         Command::Loads(args) => loads::run(args),
+        Command::Size(args) => size::run(args),
         Command::Completions(args) => completions::run(args),
     };
     match result {

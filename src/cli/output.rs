@@ -119,7 +119,11 @@ impl Table {
     fn layout(&self, column: usize) -> (usize, bool) {
         let cells = || self.rows.iter().filter_map(|row| row.get(column));
         let width = cells().map(|cell| cell.chars().count()).max().unwrap_or(0);
-        let is_number = |cell: &String| cell.parse::<u64>().is_ok();
+        // Also `28.6 MB` and `15%`.
+        let is_number = |cell: &String| {
+            let number = cell.trim_end_matches([' ', 'k', 'M', 'G', 'B', '%']);
+            cell.parse::<u64>().is_ok() || number != cell && number.parse::<f64>().is_ok()
+        };
         let numeric = cells().any(is_number)
             && (cells().skip(1)).all(|cell| is_number(cell) || cell == "-" || cell.is_empty());
         (width.min(Self::MAX_PADDED_WIDTH), numeric)

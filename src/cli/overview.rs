@@ -148,6 +148,21 @@ pub fn describe(limitation: &Limitation) -> String {
     format!("{code} at offset {offset}: {}", printable(message))
 }
 
+/// One line that says an input is partial, if it has limitations.
+pub fn write_partial(
+    out: &mut impl Write,
+    path: &str,
+    limitations: &BTreeMap<Code, usize>,
+) -> io::Result<()> {
+    let counts = limitations
+        .iter()
+        .map(|(code, count)| format!("{count} {code}"));
+    match Vec::from_iter(counts).join(", ").as_str() {
+        "" => Ok(()),
+        counts => writeln!(out, "{} is partial: {counts}.", printable(path)),
+    }
+}
+
 /// `1 object`, `2 objects`.
 pub fn counted(count: u64, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })

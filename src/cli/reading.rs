@@ -1,4 +1,4 @@
-//! The arguments that `inspect`, `list` and `extract` share.
+//! The arguments that `inspect`, `list`, `extract` and `size` share.
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
@@ -37,7 +37,7 @@ impl Reading {
 }
 
 /// Also takes `90a` and `9.0`, as people write them.
-fn parse_target(text: &str) -> Result<Target, ParseTargetError> {
+pub fn parse_target(text: &str) -> Result<Target, ParseTargetError> {
     let with_prefix = format!("sm_{}", text.replace('.', ""));
     with_prefix.parse().or_else(|_| text.parse())
 }

@@ -9,7 +9,7 @@ use serde::de::Error as _;
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::scalar::Scalar;
-use super::tables::RELEASES;
+use super::tables::{RELEASES, Release};
 use crate::report::CodeVersion;
 
 /// A driver such as `550.54.14`, or a whole branch such as `550`.
@@ -52,6 +52,12 @@ impl Driver {
 
     pub(super) fn branch(self) -> Self {
         Self::new(&[self.branch])
+    }
+
+    /// The newest release whose branch is not after this one. Windows numbers a branch's later
+    /// builds upwards, so 552 is of CUDA 12.4 as 550 is.
+    pub(super) fn release(self) -> Option<&'static Release> {
+        (RELEASES.iter()).rfind(|release| release.driver.branch() <= self.branch())
     }
 
     /// Whether this is `floor` or later. Numbers that were left out are taken to be high enough.

@@ -1,7 +1,7 @@
 //! Whether an entry's architecture suits a GPU.
 
 use super::Gpu;
-use super::module::Candidate;
+use super::candidate::Candidate;
 use super::tables::{FAMILIES, INTEGRATED_GPUS, REFUSED_CUBINS, RENAMED};
 use crate::report::{Kind, Suffix, Target};
 
@@ -36,6 +36,11 @@ impl From<bool> for Fit {
     fn from(fits: bool) -> Self {
         if fits { Self::Yes } else { Self::No }
     }
+}
+
+/// Whether a cubin for the target is known to run on the GPU.
+pub(crate) fn cubin_runs_on(target: Target, gpu: Gpu) -> bool {
+    cubin(target, gpu) == Fit::Yes
 }
 
 const RENAMING: Fit = Fit::Unconfirmed("CUDA 13.0 renamed sm_101 to sm_110");

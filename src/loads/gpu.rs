@@ -7,9 +7,10 @@ use std::str::FromStr;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
+use super::Driver;
 use super::scalar::Scalar;
-use super::tables;
-use crate::report::Target;
+use super::tables::{self, INTEGRATED_GPUS, LAST_DRIVERS, LAST_TOOLKITS, RELEASES, Release};
+use crate::report::{CodeVersion, Target};
 
 /// A compute capability. It is read from `8.6`, `86` or `sm_86`, and written as `8.6`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -32,6 +33,48 @@ impl Gpu {
 
     pub(crate) fn target(self) -> Target {
         Target::sm(self.number, None)
+    }
+
+    pub(crate) fn is_integrated(self) -> bool {
+        INTEGRATED_GPUS.contains(&self.number)
+    }
+
+    /// The release that first supported it, unless that came before the tables.
+    pub(super) fn first_release(self) -> Option<&'static Release> {
+        (RELEASES.iter()).find(|release| release.new_gpus.contains(&self.number))
+    }
+
+    pub(super) fn last_driver(self) -> Option<Driver> {
+        self.look_up(LAST_DRIVERS)
+    }
+
+    pub(super) fn last_toolkit(self) -> Option<CodeVersion> {
+        self.look_up(LAST_TOOLKITS)
+    }
+
+    /// Whether the driver has not dropped it.
+    pub(super) fn is_kept_by(self, driver: Driver) -> bool {
+        (self.last_driver()).is_none_or(|last| driver.branch() <= last)
+    }
+
+    /// The driver to judge by. One that is "new enough" is the last, for a GPU that has a last.
+    pub(super) fn driver_or_last(self, driver: Option<Driver>) -> Option<Driver> {
+        driver.or(self.last_driver())
+    }
+
+    /// The CUDA release whose ptxas stands for a driver's compiler on this GPU. `None` for a driver
+    /// from before the tables.
+    pub(crate) fn compiler(self, driver: Option<Driver>) -> Option<CodeVersion> {
+        let release = match self.driver_or_last(driver) {
+            Some(driver) => driver.release()?,
+            None => RELEASES.last()?,
+        };
+        Some((self.last_toolkit()).map_or(release.cuda, |last| last.min(release.cuda)))
+    }
+
+    fn look_up<T: Copy>(self, table: &[(&[u32], T)]) -> Option<T> {
+        let row = table.iter().find(|(gpus, _)| gpus.contains(&self.number));
+        row.map(|&(_, value)| value)
     }
 }
 

@@ -3,13 +3,20 @@
 //! The prediction is a pure function of a report and of dated tables. What the tables and
 //! NVIDIA's documents leave open is [`LoadVerdict::Unknown`].
 
+mod candidate;
 mod driver;
 mod fit;
+mod gate;
 mod gpu;
+mod library;
 mod module;
 mod needs;
+mod ptx;
+mod ptx_tables;
+mod remedy;
 mod rules;
 mod scalar;
+mod support;
 mod tables;
 #[cfg(test)]
 mod tests;
@@ -20,11 +27,16 @@ use std::fmt;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use crate::report::{Kind, Location, Report, SharedLocation, Target, named_enum};
+use crate::report::{Kind, Limitation, Location, Report, SharedLocation, Target, named_enum};
 
+pub(crate) use candidate::{Trial, TrialAnswer};
 pub use driver::{Driver, ParseDriverError};
+pub(crate) use fit::cubin_runs_on;
+pub use gate::{Breach, BreachingModule, Demand, Gate, ParseRequirementError, Requirement};
 pub use gpu::{Gpu, ParseGpuError};
-pub use module::Modules;
+pub(crate) use library::Gathered;
+pub use library::{Library, Modules};
+pub use support::{GpuSummary, Support};
 pub use tables::TABLES_DATE;
 
 /// The outcome for the declared code in a report. With no driver given, one that is new enough is
@@ -58,6 +70,8 @@ pub enum LoadError {
     NoBinaryForGpu = 209,
     /// `CUDA_ERROR_UNSUPPORTED_PTX_VERSION`
     UnsupportedPtxVersion = 222,
+    /// `CUDA_ERROR_INVALID_PTX`: the driver's compiler refuses the text.
+    InvalidPtx = 218,
 }
 
 impl From<LoadError> for u16 {
@@ -71,10 +85,15 @@ impl TryFrom<u16> for LoadError {
 
     fn try_from(number: u16) -> Result<Self, String> {
         use LoadError::*;
-        [InvalidImage, NoBinaryForGpu, UnsupportedPtxVersion]
-            .into_iter()
-            .find(|&error| u16::from(error) == number)
-            .ok_or_else(|| format!("a predicted error is 200, 209 or 222, not {number}"))
+        [
+            InvalidImage,
+            NoBinaryForGpu,
+            InvalidPtx,
+            UnsupportedPtxVersion,
+        ]
+        .into_iter()
+        .find(|&error| u16::from(error) == number)
+        .ok_or_else(|| format!("a predicted error is 200, 209, 218 or 222, not {number}"))
     }
 }
 
@@ -83,6 +102,7 @@ impl fmt::Display for LoadError {
         let meaning = match self {
             Self::InvalidImage => "invalid image",
             Self::NoBinaryForGpu => "no kernel image",
+            Self::InvalidPtx => "invalid PTX",
             Self::UnsupportedPtxVersion => "unsupported PTX version",
         };
         write!(formatter, "error {} ({meaning})", u16::from(*self))
@@ -132,7 +152,15 @@ pub struct Prediction<'a> {
     pub modules: Vec<ModulePrediction<'a>>,
 }
 
-impl Prediction<'_> {
+impl<'a> Prediction<'a> {
+    fn of(gpu: Gpu, modules: Vec<ModulePrediction<'a>>) -> Self {
+        Self {
+            gpu,
+            outcome: Outcome::worst(modules.iter().map(|module| module.outcome)),
+            modules,
+        }
+    }
+
     /// How many modules have this verdict.
     pub fn count(&self, verdict: LoadVerdict) -> usize {
         let modules = self.modules.iter();
@@ -163,6 +191,33 @@ pub struct ModulePrediction<'a> {
     pub remedy: Option<String>,
     /// The kernels of all its entries that could be read.
     pub kernels: &'a BTreeSet<String>,
+    /// The targets of its entries. Those of PTX are spelled `compute_80`.
+    pub targets: &'a BTreeSet<Target>,
+    /// Whether it fails only because it was built for other GPUs alone.
+    pub for_other_gpus: bool,
+    #[serde(skip)]
+    entries: rules::Entries<'a>,
+}
+
+impl ModulePrediction<'_> {
+    /// Stands for whatever modules the damage hides.
+    fn unread(damage: &Limitation, gpu: Gpu) -> Self {
+        static NO_KERNELS: BTreeSet<String> = BTreeSet::new();
+        static NO_TARGETS: BTreeSet<Target> = BTreeSet::new();
+        Self {
+            gpu,
+            location: None,
+            place: None,
+            outcome: Outcome::UNKNOWN,
+            chosen: None,
+            reason: library::unread_message(damage),
+            remedy: None,
+            kernels: &NO_KERNELS,
+            targets: &NO_TARGETS,
+            for_other_gpus: false,
+            entries: rules::Entries(&[]),
+        }
+    }
 }
 
 /// One entry of a module.

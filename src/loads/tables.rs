@@ -50,6 +50,21 @@ pub(super) const RELEASES: &[Release] = &[
 /// GPUs from before the first release above.
 const EARLIER_GPUS: &[u32] = &[35, 37, 50, 52, 53, 60, 61, 62, 70, 72, 75];
 
+/// GPUs that NVIDIA has dropped, and the last driver branch that supports them.
+pub(super) const LAST_DRIVERS: &[(&[u32], Driver)] = &[
+    (&[35, 37], Driver::new(&[470])),
+    (&[50, 52, 53, 60, 61, 70], Driver::new(&[580])),
+];
+
+/// GPUs that the compilers have dropped, and the last CUDA release that builds for them.
+pub(super) const LAST_TOOLKITS: &[(&[u32], CodeVersion)] = &[
+    (&[35, 37], CodeVersion::new(11, 8)),
+    (
+        &[50, 52, 53, 60, 61, 62, 70, 72, 101],
+        CodeVersion::new(12, 9),
+    ),
+];
+
 /// The oldest driver for the cubins of each CUDA major release.
 pub(super) const CUBIN_FLOORS: &[(u16, Driver)] = &[
     (11, Driver::new(&[450, 80, 2])),
@@ -59,6 +74,9 @@ pub(super) const CUBIN_FLOORS: &[(u16, Driver)] = &[
 
 /// The oldest driver that unpacks zstd entries.
 pub(super) const ZSTD_FLOOR: Driver = Driver::new(&[550]);
+
+/// The oldest nvlink that does. Those of 12.4 and 12.6 say "Uncompress failed".
+pub(super) const ZSTD_LINKER: CodeVersion = CodeVersion::new(12, 8);
 
 /// The driver of the first release seen to write `-concat` groups. Older ones may read them too.
 pub(super) const GROUP_DRIVER: Driver = Driver::new(&[615]);
@@ -75,7 +93,7 @@ pub(super) const FAMILIES: &[(u32, &[u32])] = &[
 ];
 
 /// Tegra GPUs, and those that may count as such. They are not promised to share cubins with others.
-pub(super) const INTEGRATED_GPUS: &[u32] = &[53, 62, 72, 87, 88, 101, 110, 121];
+pub(super) const INTEGRATED_GPUS: &[u32] = &[53, 62, 72, 87, 88, 101, 110];
 
 /// A cubin's architecture, and a GPU of the same major version that was seen to refuse it.
 pub(super) const REFUSED_CUBINS: &[(u32, u32)] = &[(80, 87)];

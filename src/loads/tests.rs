@@ -49,6 +49,7 @@ fn entry(words: &str) -> Object {
         functions: Some(Vec::new()),
         tile_ir: None,
         undefined: None,
+        non_ascii: None,
     }
 }
 
@@ -74,6 +75,7 @@ fn cubin(toolkit: CodeVersion) -> Cubin {
         elf_type: Some(ElfType::Executable),
         virtual_architecture: None,
         toolkit: Some(toolkit),
+        tool_options: None,
         mercury: false,
         global_bytes: 0,
         constant_banks: Vec::new(),
@@ -92,11 +94,15 @@ fn modules(objects: &[Object], limitations: &[Limitation]) -> Modules {
     Modules::of_objects(objects, limitations)
 }
 
-/// The verdict and error for a question such as `8.6` or `8.6 550`.
-fn answer(modules: &Modules, question: &str) -> String {
+fn parse_question(question: &str) -> (Gpu, Option<Driver>) {
     let mut words = question.split(' ');
     let gpu = words.next().unwrap().parse().unwrap();
-    let driver = words.next().map(|driver| driver.parse().unwrap());
+    (gpu, words.next().map(|driver| driver.parse().unwrap()))
+}
+
+/// The verdict and error for a question such as `8.6` or `8.6 550`.
+fn answer(modules: &Modules, question: &str) -> String {
+    let (gpu, driver) = parse_question(question);
     let Outcome { verdict, error, .. } = modules.predict(gpu, driver).outcome;
     match error {
         Some(error) => format!("{verdict} {}", u16::from(error)),
@@ -148,7 +154,7 @@ fn integrated_gpus_are_promised_their_own_cubins_only() {
     check("cubin sm_80 12.9", &[("8.7", NO_IMAGE), ("8.8", "unknown")]);
     check("cubin sm_80 12.9, ptx sm_80 8.0", &[("8.7", "jit")]);
     check("cubin sm_87 12.9", &[("8.7", "cubin"), ("8.9", "unknown")]);
-    check("cubin sm_120 12.9", &[("12.1", "unknown")]);
+    check("cubin sm_120 12.9", &[("12.1", "cubin")]);
 }
 
 #[test]
@@ -166,7 +172,7 @@ fn ptx_needs_the_driver_of_its_version() {
     let too_new = "fails 222";
     check("ptx sm_86 8.8", &[("8.6 550", too_new), ("8.6 575", "jit")]);
     check("ptx sm_86 8.5", &[("8.6 550", too_new), ("8.6 555", "jit")]);
-    let builds = [("8.6 550.40.07", too_new), ("8.6 550.54.14", "jit")];
+    let builds = [("8.6 550.40.07", "unknown"), ("8.6 550.54.14", "jit")];
     check("ptx sm_86 8.4", &builds);
     check(
         "ptx sm_86 9.9",
@@ -293,6 +299,93 @@ fn relocatable_code_counts_through_the_linkers_output() {
     );
     let answers = ["8.0", "9.0", "7.5"].map(|gpu| answer(&linked, gpu));
     assert_eq!(answers, ["cubin", "unknown", NO_IMAGE]);
+}
+
+/// The remedy for a question such as `8.6 550`.
+fn remedy(entries: &str, question: &str) -> String {
+    let objects: Vec<_> = entries.split(", ").map(entry).collect();
+    let (gpu, driver) = parse_question(question);
+    let modules = modules(&objects, &[]);
+    let remedy = modules.predict(gpu, driver).modules[0].remedy.clone();
+    remedy.unwrap_or_default()
+}
+
+#[test]
+fn a_remedy_is_one_that_this_driver_and_gpu_would_take() {
+    let add_86 = "-gencode arch=compute_86,code=sm_86";
+    for (entries, question, expected) in [
+        (
+            "ptx sm_80 8.8",
+            "8.6 550",
+            &*format!("update the driver to 575.51.03 or later, or add a cubin with {add_86}"),
+        ),
+        // A cubin from CUDA 13 would be refused in turn, and so would this one without zstd.
+        (
+            "ptx sm_80 9.0",
+            "8.6 550",
+            "update the driver to 580.65.06 or later, or rebuild with CUDA 12.4",
+        ),
+        (
+            "cubin sm_80 13.0 zstd",
+            "8.6 535",
+            "update the driver to 580 or later, or rebuild with CUDA 12.2",
+        ),
+        (
+            "cubin sm_90 13.0",
+            "8.6 550",
+            &format!("rebuild with {add_86} added, using CUDA 11.1 to 12.9"),
+        ),
+        (
+            "cubin sm_90 12.4",
+            "8.6 550",
+            &format!("rebuild with {add_86} added"),
+        ),
+        // No driver of these GPUs knows that ISA, or that codec.
+        ("ptx sm_61 9.3", "6.1 550", "rebuild with CUDA 12.4"),
+        ("ptx sm_61 9.3", "6.1", "rebuild with CUDA 12.9"),
+        (
+            "cubin sm_35 11.4 zstd",
+            "3.5 470",
+            "pack with --compress-mode=speed or none",
+        ),
+        ("cubin sm_61 12.9", "6.1 595", "use a driver of branch 580"),
+    ] {
+        assert_eq!(
+            remedy(entries, question),
+            expected,
+            "{entries} on {question}"
+        );
+    }
+}
+
+#[test]
+fn the_oldest_driver_loads_the_code_and_has_the_gpu() {
+    for words in [
+        "ptx sm_35 7.4",
+        "ptx sm_35 8.0",
+        "ptx sm_52 8.8",
+        "ptx sm_52 9.3",
+        "cubin sm_80 13.0 zstd",
+    ] {
+        let modules = modules(&[entry(words)], &[]);
+        for gpu in Gpu::known() {
+            let Some(oldest) = modules.predict(gpu, None).outcome.oldest_driver else {
+                continue;
+            };
+            let verdict = modules.predict(gpu, Some(oldest)).outcome.verdict;
+            assert!(verdict < LoadVerdict::Unknown, "{words} on {gpu}, {oldest}");
+        }
+    }
+}
+
+#[test]
+fn support_is_none_where_only_variables_load() {
+    let mut variables = in_container(1, entry("ptx sm_75 8.0"));
+    variables.kernels = Some(Vec::new());
+    let modules = modules(&[entry("cubin sm_80 12.9"), variables], &[]);
+    let support = |gpu: &str| modules.predict(gpu.parse().unwrap(), None).support();
+    let expected = [Support::All, Support::None, Support::Unknown];
+    assert_eq!(["8.0", "9.0", "8.8"].map(support), expected);
 }
 
 #[test]

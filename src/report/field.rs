@@ -96,6 +96,7 @@ table! {
     Toolkit             "objects.cubin.toolkit"                        Map,              Unknown ElfHeaders   _          Fact  Same;
     ToolkitMajor        "objects.cubin.toolkit.major"                  Value,            Unknown ElfHeaders   _          Fact  Same;
     ToolkitMinor        "objects.cubin.toolkit.minor"                  Value,            Unknown ElfHeaders   _          Fact  Same;
+    ToolOptions         "objects.cubin.tool_options"                   Value,            Unknown ElfHeaders   _          Fact  Varies;
     Mercury             "objects.cubin.mercury"                        Value,            Unknown ElfHeaders   _          Fact  Same;
     GlobalBytes         "objects.cubin.global_bytes"                   Value,            Unknown Resources    _          Fact  Same;
     CommonBanks         "objects.cubin.constant_banks"                 By(CommonBank),   Unknown Resources    _          Fact  Same;
@@ -113,12 +114,14 @@ table! {
     PtxMinor            "objects.ptx.version.minor"                    Value,            Unknown Payloads     _          Fact  Same;
     AddressSize         "objects.ptx.address_size"                     Value,            Nothing Payloads     _          Fact  Same;
     TargetOptions       "objects.ptx.target_options"                   Value,            Unknown Targets      _          Fact  Same;
+    UndefinedFunctions  "objects.ptx.undefined_functions"              Value,            Unknown Kernels      _          Fact  Varies;
     TileIr              "objects.tile_ir"                              Map,              Unknown Payloads     _          Fact  Varies;
     TileIrVersion       "objects.tile_ir.version"                      Map,              Unknown Payloads     _          Fact  Varies;
     TileIrMajor         "objects.tile_ir.version.major"                Value,            Unknown Payloads     _          Fact  Varies;
     TileIrMinor         "objects.tile_ir.version.minor"                Value,            Unknown Payloads     _          Fact  Varies;
     TileIrProducer      "objects.tile_ir.producer"                     Value,            Nothing Payloads     _          Fact  Varies;
 
+    NonAscii            "objects.non_ascii"                            Value,            Nothing Payloads     _          Own   Varies;
     Undefined           "objects.undefined"                            Value,            Unknown Kernels      _          Fact  Varies;
     Functions           "objects.functions"                            By(FunctionName), Unknown Kernels      _          Fact  Same;
     FunctionName        "objects.functions.name"                       Value,            Unknown Kernels      _          Fact  Same;
@@ -128,6 +131,7 @@ table! {
     Name                "objects.kernels.name"                         Value,            Unknown Kernels      Kernels    Fact  Same;
     Demangled           "objects.kernels.demangled"                    Value,            Unknown Kernels      _          Own   Same;
     Linkage             "objects.kernels.linkage"                      Value,            Unknown Kernels      _          Fact  Same;
+    CodeBytes           "objects.kernels.code_bytes"                   Value,            Unknown Resources    _          Fact  Varies;
     CodeSha256          "objects.kernels.code_sha256"                  Value,            Unknown Payloads     _          Own   Varies;
     ParameterBytes      "objects.kernels.parameter_bytes"              Value,            Unknown Parameters   Parameters Fact  Same;
     ParameterCount      "objects.kernels.parameter_count"              Value,            Unknown Parameters   _          Fact  Same;

@@ -48,6 +48,8 @@ pub struct Kernel {
     pub max_registers: Option<u32>,
     /// Cluster directives, if there are any.
     pub cluster: Option<Cluster>,
+    /// The size of its machine code, with the device functions that lie inside it.
+    pub code_bytes: Option<u64>,
     /// SHA-256 of the machine code, of the body's text in PTX, or of the body with the module's
     /// types, constants and globals in Tile IR. Present only when digests were asked for.
     #[serde(skip_serializing_if = "Option::is_none")]

@@ -25,8 +25,8 @@ pub use kernel::{
 };
 pub use limitation::{Code, Limitation};
 pub use object::{
-    CodeVersion, Compression, Cubin, ElfType, Entry, EntryHeader, Host, Kind, Location, Object,
-    Ptx, TargetConsistency, TileIr,
+    CodeVersion, Compression, Cubin, ElfType, Entry, EntryHeader, Host, Kind, Location, NonAscii,
+    Object, Ptx, TargetConsistency, TileIr,
 };
 pub use shared_location::SharedLocation;
 pub use target::{ParseTargetError, Spelling, Suffix, Target};

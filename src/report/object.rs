@@ -42,6 +42,23 @@ pub struct Object {
     /// The functions and variables that it needs from a linker or the driver, still mangled and
     /// sorted. Null if they could not all be read.
     pub undefined: Option<Vec<String>>,
+    /// Where PTX text has a character outside ASCII. Of several places, the one that most
+    /// compilers mind. Null if it has none, and for other kinds.
+    pub non_ascii: Option<NonAscii>,
+}
+
+impl Object {
+    /// Its target, with the `f` that a bare cubin has only in its tool's options.
+    #[cfg(feature = "suite")]
+    pub(crate) fn built_for(&self) -> Option<Target> {
+        let target = self.entry.target?;
+        let family = Target::sm(target.number, Some(super::Suffix::Family));
+        let cubin = (self.cubin.iter()).filter(|_| self.entry.header.is_none());
+        let options = cubin.filter_map(|cubin| cubin.tool_options.as_deref());
+        let mut words = options.flat_map(|options| options.split([' ', '=']));
+        let is_for_family = words.any(|word| word.parse() == Ok(family));
+        Some(if is_for_family { family } else { target })
+    }
 }
 
 /// Where an object is and how it is stored.
@@ -203,6 +220,8 @@ pub struct Cubin {
     pub virtual_architecture: Option<u32>,
     /// The CUDA release that made it.
     pub toolkit: Option<CodeVersion>,
+    /// The options of the tool that wrote it, as its note has them. Only ABI 8 has that note.
+    pub tool_options: Option<String>,
     /// Whether it has Mercury sections, which describe each function a second time.
     pub mercury: bool,
     /// Global variables, initialised or not.
@@ -237,6 +256,20 @@ pub struct Ptx {
     pub address_size: Option<u8>,
     /// What `.target` lists besides architectures, such as `debug`.
     pub target_options: Vec<String>,
+    /// The functions among the object's `undefined`. Null where that is.
+    pub undefined_functions: Option<Vec<String>>,
+}
+
+named_enum! {
+    /// Where PTX has a character outside ASCII.
+    NonAscii {
+        /// In a comment.
+        Comment = "comment",
+        /// In a string, such as the path of a `.file`.
+        String = "string",
+        /// Anywhere else, or as a byte order mark.
+        Code = "code",
+    }
 }
 
 /// Facts about a Tile IR module as a whole.

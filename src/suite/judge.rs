@@ -3,6 +3,7 @@
 //! This is stricter than the scoring of other readers: every declared field counts, limitation
 //! codes too, and lists must be in order.
 
+use std::cell::LazyCell;
 use std::fmt;
 
 use fatconf_oracles::Facts;
@@ -270,8 +271,17 @@ pub(super) fn is_for_cuobjdump(report: &Value) -> bool {
 }
 
 fn predictions(fixture: &Fixture, report: &Report) -> Vec<Failure> {
+    let modules = LazyCell::new(|| loads::Modules::of(report));
     let failures = fixture.loads.iter().filter_map(|load| {
-        let outcome = loads::predict(report, load.gpu, load.driver);
+        let prediction = modules.predict_shared(load.gpu, load.driver);
+        let (outcome, support) = (prediction.outcome, prediction.support());
+        let said = prediction.modules.iter();
+        let said = Vec::from_iter(said.flat_map(|it| it.remedy.iter().chain([&it.reason])));
+        let is_said = |text: &String| said.iter().any(|words| words.contains(text));
+        let says = match load.says.iter().all(is_said) {
+            true => json!(load.says),
+            false => json!(said),
+        };
         let driver = load.driver.map(|driver| format!(" with driver {driver}"));
         let message = format!("on {}{}", load.gpu, driver.unwrap_or_default());
         let differences = [
@@ -281,6 +291,12 @@ fn predictions(fixture: &Fixture, report: &Report) -> Vec<Failure> {
                 json!(outcome.verdict),
             ),
             ("error".into(), json!(load.error), json!(outcome.error)),
+            (
+                "support".into(),
+                json!(load.support.unwrap_or(support)),
+                json!(support),
+            ),
+            ("says".into(), json!(load.says), says),
         ];
         let differences: Vec<_> = (differences.into_iter())
             .map(|(path, expected, found)| Difference {

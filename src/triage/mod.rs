@@ -5,4 +5,6 @@ pub mod diff;
 pub mod find;
 pub mod loads;
 pub mod reduce;
+pub mod size;
 pub mod survey;
+mod symbols;

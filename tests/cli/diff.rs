@@ -163,3 +163,82 @@ fn a_kernel_that_cannot_be_read_is_not_called_removed() {
         .json();
     assert_eq!(named(&json), [""; 0]);
 }
+
+#[test]
+fn of_equal_copies_as_many_pair_as_both_files_have() {
+    let one = read("parameters/packed/zstd");
+    let counts = |old: usize, new: usize, status| {
+        let json = diff_of(one.repeat(old), one.repeat(new), &["--json"])
+            .exits(status)
+            .json();
+        assert_eq!(json["unchanged_objects"], old.min(new));
+        ["added", "removed", "unchanged"].map(|key| json["kernels"][key].as_u64().unwrap())
+    };
+    assert_eq!(counts(3, 3, 0), [0, 0, 3]);
+    assert_eq!(counts(3, 1, 1), [0, 2, 1]);
+    assert_eq!(counts(1, 3, 1), [2, 0, 1]);
+}
+
+#[test]
+fn a_kernel_is_named_once_with_its_targets_and_in_cpp() {
+    let run = diff_of(read("parameters/packed/zstd"), read("size/copies"), &[]).exits(1);
+    assert!(
+        run.stdout
+            .starts_with("Kernels: 1 added, 1 removed, 0 changed"),
+        "{}",
+        run.stdout
+    );
+    assert_eq!(run.stdout.matches("fill").count(), 1, "{}", run.stdout);
+    assert!(
+        run.stdout.contains("added fill<float>(float*)\n  sm_80,86"),
+        "{}",
+        run.stdout
+    );
+}
+
+#[test]
+fn many_differences_fit_a_screen_unless_all_are_asked_for() {
+    let many = |body: &str| {
+        let kernels = Vec::from_iter((0..200).map(|n| format!("k{n}() {{ {body}; }}")));
+        module(&Vec::from_iter(kernels.iter().map(String::as_str)))
+    };
+    let lines = |options| {
+        diff_of(many("ret"), many("exit"), options)
+            .exits(1)
+            .stdout
+            .lines()
+            .count()
+    };
+    assert!(lines(&[]) < 30 && lines(&["--all"]) > 400);
+}
+
+#[test]
+fn a_filter_decides_what_counts_and_must_match_something() {
+    let old = module(&["steady() { ret; }", "edited() { ret; }"]);
+    let new = module(&[
+        "steady() { ret; }",
+        "edited() { exit; }",
+        "fresh() { ret; }",
+    ]);
+    diff_of(&old, &new, &["--kernel", "steady"]).exits(0);
+    let json = diff_of(&old, &new, &["--kernel", "fresh", "--json"])
+        .exits(1)
+        .json();
+    assert_eq!(named(&json), ["added fresh"]);
+    assert_eq!(json["objects"][0]["status"], "changed");
+    diff_of(&old, &new, &["--target", "sm_80"]).exits(1);
+    for filter in [["--kernel", "absent"], ["--target", "sm_90"]] {
+        diff_of(&old, &new, &filter).exits(2);
+    }
+}
+
+#[test]
+fn files_that_were_not_opened_are_never_the_same_code() {
+    let unopened = |byte| [&b"7z\xbc\xaf\x27\x1c\0\x04"[..], &[byte; 64]].concat();
+    let run = diff_of(unopened(1), unopened(2), &[]).exits(1);
+    assert!(
+        run.stdout.contains("is partial") && !run.stdout.contains("same"),
+        "{}",
+        run.stdout
+    );
+}

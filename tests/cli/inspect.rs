@@ -153,3 +153,40 @@ fn a_closed_pipe_is_no_error() {
     .exits(0);
     assert_eq!(run.stderr, "");
 }
+
+#[test]
+fn a_filter_that_matches_nothing_does_not_pass_strict() {
+    let file = fixture("loading/package");
+    for (filter, status) in [
+        (["--target", "sm_90a"], 0),
+        (["--target", "sm_100"], 1),
+        (["--kernel", "absent"], 1),
+    ] {
+        for form in ["--json", "--all"] {
+            fatconf([&["inspect", &file, "--strict", form], &filter[..]].concat()).exits(status);
+        }
+    }
+}
+
+#[test]
+fn kernels_of_all_objects_sort_by_a_resource() {
+    let file = fixture("loading/package");
+    let text = fatconf(["inspect", &file, "--sort", "parameters"])
+        .exits(0)
+        .stdout;
+    let mut rows = text.lines().filter(|line| line.contains(" sm_"));
+    assert!(
+        rows.next().unwrap().ends_with("fill<float>(float*)"),
+        "{text}"
+    );
+    assert!(rows.next_back().unwrap().ends_with("hopper()"), "{text}");
+    assert!(text.contains("STATIC SHARED"), "{text}");
+}
+
+#[test]
+fn a_cubin_shows_its_tools_options() {
+    let text = fatconf(["inspect", &fixture("loading/spark/sm_120f")])
+        .exits(0)
+        .stdout;
+    assert!(text.contains("options `-arch sm_120f`"), "{text}");
+}

@@ -14,6 +14,7 @@ mod reduce;
 mod repro;
 mod run;
 mod scores;
+mod size;
 #[path = "../suite/small_corpus.rs"]
 mod small_corpus;
 mod strangers;

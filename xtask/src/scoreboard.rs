@@ -22,6 +22,8 @@ use fault::Checked;
 use roster::{Reader, Source};
 
 /// Where the readers are installed.
+pub use install::python_program;
+
 const FOLDER: &str = "target/scoreboard";
 const MANUAL: &str = "docs/scoreboard.md";
 const SCHEMA_VERSION: u32 = 1;

@@ -2,7 +2,7 @@
 
 use super::elf::{Elf, Header, SHT_CUDA_COMPAT, SHT_NOTE, malformed};
 use super::records::records;
-use crate::analyser::bytes::Fields;
+use crate::analyser::bytes::{Fields, text, until_nul};
 use crate::analyser::faults::Faults;
 use crate::report::{Code, CodeVersion, Limitation, Suffix, Target};
 
@@ -93,6 +93,7 @@ pub fn target(abi: Abi, elf: &Elf, faults: &mut Faults) -> Option<Target> {
 pub struct Origin {
     pub virtual_architecture: Option<u32>,
     pub toolkit: Option<CodeVersion>,
+    pub tool_options: Option<String>,
 }
 
 pub fn origin(abi: Abi, elf: &Elf, faults: &mut Faults) -> Origin {
@@ -101,10 +102,11 @@ pub fn origin(abi: Abi, elf: &Elf, faults: &mut Faults) -> Origin {
             virtual_architecture: Some((elf.header.flags >> 16) & 0xff)
                 .filter(|&number| number > 0),
             toolkit: toolkit(elf.header.version),
+            tool_options: None,
         };
     }
     let mut origin = Origin::default();
-    let mut from_tkinfo = None;
+    let (mut from_tkinfo, mut tkinfo) = (None, None);
     for (index, section) in elf.of_kind(SHT_NOTE) {
         // Linked files have more notes in a section, from their inputs. The first is the file's.
         match first_note(section.bytes()) {
@@ -115,7 +117,8 @@ pub fn origin(abi: Abi, elf: &Elf, faults: &mut Faults) -> Origin {
                 origin.toolkit = with_toolkit.and_then(|fields| toolkit(fields.u32(4)));
             }
             Some((NOTE_TKINFO, note)) => {
-                from_tkinfo = Fields::at(note, 0, 4).and_then(|f| toolkit(f.u32(0)))
+                from_tkinfo = Fields::at(note, 0, 4).and_then(|f| toolkit(f.u32(0)));
+                tkinfo = Some(note);
             }
             None if !section.bytes().is_empty() => {
                 faults.push(malformed(
@@ -127,7 +130,16 @@ pub fn origin(abi: Abi, elf: &Elf, faults: &mut Faults) -> Origin {
         }
     }
     origin.toolkit = origin.toolkit.or(from_tkinfo);
+    origin.tool_options = tkinfo.and_then(tool_options);
     origin
+}
+
+/// The note has a version, the offsets of five strings, and the strings. The options are the last.
+fn tool_options(tkinfo: &[u8]) -> Option<String> {
+    const STRINGS: usize = 24;
+    let start = Fields::at(tkinfo, 0, STRINGS)?.u32(STRINGS - 4) as usize;
+    let options = until_nul(tkinfo[STRINGS..].get(start..)?);
+    Some(text(options.trim_ascii()))
 }
 
 /// The type and the descriptor.

@@ -71,6 +71,7 @@ pub fn read(
             .map(u64::from),
         local_bytes: Some(attached.local_bytes),
         constant_banks,
+        code_bytes: code.data.map(|bytes| bytes.len() as u64),
         code_sha256: (code.data)
             .filter(|bytes| context.digests && reader.may_read(bytes.len(), code.offset))
             .map(sha256),

@@ -1,6 +1,8 @@
 //! Cubins: CUDA's ELF files.
 
 mod agreement;
+#[cfg(feature = "suite")]
+pub mod anatomy;
 pub mod attributes;
 mod elf;
 mod identity;
@@ -77,6 +79,7 @@ pub fn read(bytes: &[u8], digests: bool, faults: &mut Faults) -> Payload {
         elf_type: elf_type(elf.header),
         virtual_architecture: origin.virtual_architecture,
         toolkit: origin.toolkit,
+        tool_options: origin.tool_options,
         mercury: memory.has_mercury,
         global_bytes: memory.global_bytes,
         constant_banks: memory.constant_banks,

@@ -19,7 +19,7 @@ use lexer::{Lexer, Token};
 use super::bytes::until_nul;
 use super::faults::Faults;
 use super::payload::Payload;
-use crate::report::Target;
+use crate::report::{NonAscii, Target};
 
 pub const VERSION_DIRECTIVE: &[u8] = b".version";
 
@@ -53,11 +53,42 @@ pub(super) fn read(bytes: &[u8], digests: bool, faults: &mut Faults) -> Payload 
         length: text.len(),
         target,
         ptx: Some(module.header.facts),
+        non_ascii: non_ascii(text),
         kernels: Some(module.kernels),
         functions: Some(module.functions),
         undefined: module.undefined,
         ..Payload::default()
     }
+}
+
+/// Each token and its text. Comments and blanks are none.
+fn tokens(text: &[u8]) -> impl Iterator<Item = (Token<'_>, &[u8])> {
+    let mut lexer = Lexer::new(text);
+    std::iter::from_fn(move || {
+        let (token, start) = (lexer.token, lexer.start);
+        lexer.advance();
+        (token != Token::End).then(|| (token, &text[start..lexer.previous_end]))
+    })
+}
+
+/// The text of each token.
+#[cfg(feature = "suite")]
+pub(crate) fn ptx_tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    tokens(text).map(|(_, text)| text)
+}
+
+fn non_ascii(text: &[u8]) -> Option<NonAscii> {
+    if text.is_ascii() {
+        return None;
+    }
+    let places =
+        (tokens(text).filter(|(_, text)| !text.is_ascii())).map(|(token, _)| match token {
+            Token::String => NonAscii::String,
+            _ => NonAscii::Code,
+        });
+    // The lexer passes over a byte order mark.
+    let marked = (!text[0].is_ascii()).then_some(NonAscii::Code);
+    places.chain(marked).chain([NonAscii::Comment]).max()
 }
 
 /// Whether a file starts like PTX. One that has lost its first line still counts.

@@ -44,7 +44,9 @@ pub fn parse(text: &[u8], digests: bool, faults: &mut Faults) -> Module {
         faults,
     };
     if parser.statements() {
-        parser.module.undefined = Some(parser.symbols.undefined(parser.faults));
+        let (all, functions) = parser.symbols.undefined(parser.faults);
+        parser.module.undefined = Some(all);
+        parser.module.header.facts.undefined_functions = Some(functions);
     }
     parser.module
 }

@@ -160,8 +160,8 @@ impl<'a> Symbols<'a> {
         }
     }
 
-    /// The names that are needed or promised and not defined, sorted.
-    pub fn undefined(mut self, faults: &mut Faults) -> Vec<String> {
+    /// The names that are needed or promised and not defined, sorted, and the functions among them.
+    pub fn undefined(mut self, faults: &mut Faults) -> (Vec<String>, Vec<String>) {
         let mut cut = Vec::new();
         for (&name, &state) in &self.states {
             match state {
@@ -181,6 +181,8 @@ impl<'a> Symbols<'a> {
         for (at, name) in cut {
             faults.push(malformed(at, format!("{} has no body", excerpt(name))));
         }
-        self.needed.into_iter().map(text).collect()
+        let all = self.needed.iter().copied();
+        let functions = all.clone().filter(|name| self.states.contains_key(name));
+        (all.map(text).collect(), functions.map(text).collect())
     }
 }

@@ -8,7 +8,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::loads::{Driver, Gpu, LoadError, LoadVerdict};
+use crate::loads::{Driver, Gpu, LoadError, LoadVerdict, Support};
 use crate::report::{Report, named_enum};
 
 /// A fatconf case: how to build some fixtures, and what a reader must say about them.
@@ -137,4 +137,10 @@ pub(crate) struct ExpectedLoad {
     pub verdict: LoadVerdict,
     /// The driver's error code, which goes with `fails`.
     pub error: Option<LoadError>,
+    /// How much of the fixture loads. Without it, that is not checked.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub support: Option<Support>,
+    /// Texts that the reasons or remedies must contain.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub says: Vec<String>,
 }

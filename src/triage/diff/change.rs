@@ -46,9 +46,15 @@ pub(super) fn of_kernel(old: &Kernel, new: &Kernel) -> Vec<Change> {
         return Vec::new();
     }
     let mut changes = between(json!(old), json!(new), |field| match field {
-        "code_sha256" => Aspect::Code,
-        "linkage" | "parameters" | "parameter_bytes" | "parameter_count" | "max_threads"
-        | "required_threads" | "cluster" => Aspect::Signature,
+        "code_sha256" | "code_bytes" => Aspect::Code,
+        "linkage"
+        | "parameters"
+        | "parameter_bytes"
+        | "parameter_count"
+        | "max_threads"
+        | "has_hidden_parameters"
+        | "required_threads"
+        | "cluster" => Aspect::Signature,
         _ => Aspect::Resources,
     });
     // The names of a pair differ at most in a hash that each build draws anew.

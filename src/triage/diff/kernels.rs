@@ -1,7 +1,6 @@
 //! Finds each kernel's counterpart: in its object's counterpart, or else in any other object of
 //! the same kind and target.
 
-use std::borrow::Cow;
 use std::collections::HashMap;
 
 use serde::Serialize;
@@ -11,6 +10,7 @@ use super::change::{self, Change};
 use super::pairing::Pair;
 use super::side::Item;
 use crate::report::Kernel;
+use crate::triage::symbols::identity;
 
 /// A kernel that was added, removed or changed.
 #[derive(Clone, Debug, PartialEq, Serialize)]
@@ -20,6 +20,8 @@ pub struct KernelDiff {
     pub status: Status,
     /// Its name, still mangled.
     pub name: String,
+    /// The size of its machine code: the old one if it was removed, and else the new one.
+    pub code_bytes: Option<u64>,
     /// What changed in it.
     pub changes: Vec<Change>,
 }
@@ -118,67 +120,8 @@ impl Ledger<'_> {
         self.diffs[index].push(KernelDiff {
             status,
             name: kernel.name.clone(),
+            code_bytes: kernel.code_bytes,
             changes,
         });
-    }
-}
-
-/// A kernel's name without the parts that nvcc makes from the source's path and a random number:
-/// those for anonymous namespaces and internal linkage.
-pub(super) fn identity(name: &str) -> Cow<'_, str> {
-    let mut name = Cow::Borrowed(without_static_prefix(name).unwrap_or(name));
-    for marker in ["_GLOBAL__N_", "_INTERNAL_"] {
-        while let Some(shorter) = without_component(&name, marker) {
-            name = Cow::Owned(shorter);
-        }
-    }
-    name
-}
-
-/// Under `-rdc`, a local kernel's name follows `__nv_static_<length>_<module id>_`.
-fn without_static_prefix(name: &str) -> Option<&str> {
-    let (length, rest) = name.strip_prefix("__nv_static_")?.split_once('_')?;
-    rest.get(length.parse().ok()?..)?.strip_prefix('_')
-}
-
-/// Drops the first length-prefixed component that begins with the marker.
-fn without_component(name: &str, marker: &str) -> Option<String> {
-    let (head, component) = name.split_at(name.find(marker)?);
-    // An identifier before it may end in digits too, and nvcc's components are under 100 bytes
-    // unless the file's name is very long.
-    let length = [2, 3].into_iter().find_map(|digits| {
-        let length: usize = head.get(head.len().checked_sub(digits)?..)?.parse().ok()?;
-        (length >= marker.len()).then_some((digits, length))
-    });
-    let (digits, length) = length?;
-    let (head, tail) = (&head[..head.len() - digits], component.get(length..)?);
-    Some(format!("{head}?{tail}"))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn an_anonymous_namespace_is_the_same_in_each_build() {
-        let first = identity("_ZN37_GLOBAL__N__8a1c2b3d_4_k_cu_5f0e9a1104scanEPi");
-        let second = identity("_ZN37_GLOBAL__N__77b0c1d2_4_k_cu_0c3d2e9f14scanEPi");
-        assert_eq!(first, "_ZN?4scanEPi");
-        assert_eq!(first, second);
-    }
-
-    #[test]
-    fn a_relocatable_local_kernel_is_known_by_its_own_name() {
-        assert_eq!(
-            identity("__nv_static_22__608674cf_4_k_cu__Z1hf__Z4scanPi"),
-            "_Z4scanPi"
-        );
-    }
-
-    #[test]
-    fn other_names_are_kept() {
-        for name in ["scan", "_GLOBAL__N_", "_ZN99_GLOBAL__N_1E", "é_INTERNAL_"] {
-            assert_eq!(identity(name), name);
-        }
     }
 }

@@ -3,23 +3,26 @@
 //! Code is compared, and how it is packed is not: codecs, order, container numbers and member
 //! names make no difference, and neither does the object that an unchanged kernel lives in.
 
+mod by_kernel;
 mod change;
 mod kernels;
 mod pairing;
 mod ptx;
 mod side;
+mod twins;
 
 use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use crate::analyser::Source;
+use crate::analyser::{self, Options, Source};
 use crate::report::{
     Code, Coverage, Input, Kind, Location, Search, SharedLocation, Target, named_enum,
 };
 use pairing::Pair;
-use side::{Item, Side};
+use side::{Item, Side, Totals};
 
+pub use by_kernel::KernelHistory;
 pub use change::{Aspect, Change};
 pub use kernels::{KernelCounts, KernelDiff};
 
@@ -55,6 +58,20 @@ pub struct Version {
     pub coverage: Coverage,
     /// How many limitations it has of each kind.
     pub limitations: BTreeMap<Code, usize>,
+    /// The size of its code for each target.
+    pub targets: Vec<TargetTotal>,
+}
+
+/// The objects of one target and kind.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct TargetTotal {
+    /// Their architecture.
+    pub target: Option<Target>,
+    /// What they are.
+    pub kind: Kind,
+    /// Their payloads, decompressed.
+    pub unpacked_bytes: u64,
 }
 
 /// An object that was added, removed or changed.
@@ -73,10 +90,10 @@ pub struct ObjectDiff {
     /// Its place in the second input.
     #[serde(skip)]
     pub new: Option<Location>,
-    /// The same as `old`, and given by [`Diff::between_shared`] too.
+    /// The same as `old`, and given by [`Diff::with_options`] too.
     #[serde(rename = "old")]
     pub old_place: Option<SharedLocation>,
-    /// The same as `new`, and given by [`Diff::between_shared`] too.
+    /// The same as `new`, and given by [`Diff::with_options`] too.
     #[serde(rename = "new")]
     pub new_place: Option<SharedLocation>,
     /// What changed in the object as a whole.
@@ -100,7 +117,12 @@ named_enum! {
 impl Diff {
     /// Compares two inputs. Of their code, only digests are kept. `progress` hears of each object.
     pub fn between(old: &Source, new: &Source, search: Search, progress: impl FnMut()) -> Self {
-        let mut diff = Self::between_shared(old, new, search, progress);
+        let options = Options {
+            search,
+            ..Options::default()
+        };
+        let (sides, twins) = side::read_both([old, new], &options, progress);
+        let mut diff = Self::of([old, new], sides, &twins, &options);
         for object in &mut diff.objects {
             object.old = object.old_place.as_ref().map(SharedLocation::to_location);
             object.new = object.new_place.as_ref().map(SharedLocation::to_location);
@@ -108,29 +130,51 @@ impl Diff {
         diff
     }
 
-    /// Like [`between`](Self::between), but gives only `old_place` and `new_place` of an object's
-    /// places, so that memory does not grow with the length of the members' names.
-    pub fn between_shared(
+    /// Like [`between`](Self::between), for the targets and kernels that `options` select. With a
+    /// filter on kernels, an object differs only if such a kernel does, or may.
+    ///
+    /// It gives only `old_place` and `new_place` of an object's places, so that memory does not
+    /// grow with the length of the members' names. A fault of this machine is an error.
+    pub fn with_options(
         old: &Source,
         new: &Source,
-        search: Search,
-        mut progress: impl FnMut(),
-    ) -> Self {
-        let [before, after] = [old, new].map(|source| Side::read(source, search, &mut progress));
+        options: &Options,
+        progress: impl FnMut(),
+    ) -> Result<Self, analyser::Error> {
+        let (sides, twins) = side::read_both([old, new], options, progress);
+        old.check_finished(&sides[0].stray_damage)?;
+        new.check_finished(&sides[1].stray_damage)?;
+        Ok(Self::of([old, new], sides, &twins, options))
+    }
+
+    fn of(sources: [&Source; 2], sides: [Side; 2], twins: &Totals, options: &Options) -> Self {
+        let [before, after] = sides;
         let mut objects = Vec::new();
-        let mut kernels = KernelCounts::default();
-        let mut unchanged_objects = 0;
-        for pairs in pairing::pair(&before.items, &after.items) {
+        let mut kernels = KernelCounts {
+            unchanged: twins.kernels,
+            ..KernelCounts::default()
+        };
+        let mut unchanged_objects = twins.objects;
+        for pairs in pairing::pair(&before.items, &after.items, twins.objects == 0) {
             let kernel_diffs = kernels::compare(&pairs, &mut kernels);
             for (pair, kernel_diffs) in pairs.into_iter().zip(kernel_diffs) {
-                match ObjectDiff::of(pair, kernel_diffs) {
+                let mut items = pair.before().into_iter().chain(pair.after());
+                let counts = options.filter.kernels.is_empty()
+                    || !kernel_diffs.is_empty()
+                    || items.any(Item::may_hide_kernels);
+                match ObjectDiff::of(pair, kernel_diffs).filter(|_| counts) {
                     Some(object) => objects.push(object),
                     None => unchanged_objects += 1,
                 }
             }
         }
-        let uncompared_bytes = (before.has_stray_damage || after.has_stray_damage)
-            && old.input(true).sha256 != new.input(true).sha256;
+        // A folder has no digest.
+        let are_equal = || {
+            let [old, new] = sources.map(|source| source.input(true).sha256);
+            old.is_some() && old == new
+        };
+        let has_stray_damage = !(before.stray_damage.is_empty() && after.stray_damage.is_empty());
+        let uncompared_bytes = has_stray_damage && !are_equal();
         Self {
             same: objects.is_empty() && !uncompared_bytes,
             complete: before.version.coverage.is_complete() && after.version.coverage.is_complete(),

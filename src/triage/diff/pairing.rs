@@ -8,8 +8,8 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, HashMap, VecDeque};
 use std::hash::Hash;
 
-use super::kernels::identity;
 use super::side::Item;
+use crate::triage::symbols::identity;
 
 /// A kernel that more objects than this define says nothing about which of them belong together.
 const MAX_TELLING_DEFINITIONS: usize = 32;
@@ -37,11 +37,13 @@ impl<'a> Pair<'a> {
     }
 }
 
-/// The pairs, in one list for each kind and target.
-pub(super) fn pair<'a>(old: &'a [Item], new: &'a [Item]) -> Vec<Vec<Pair<'a>>> {
+/// The pairs, in one list for each kind and target. `is_all` says that the inputs have no other
+/// objects.
+pub(super) fn pair<'a>(old: &'a [Item], new: &'a [Item], is_all: bool) -> Vec<Vec<Pair<'a>>> {
     // Whoever compares two lone cubins wants their kernels compared, whatever their targets.
     if let ([old], [new]) = (old, new)
         && old.kind == new.kind
+        && is_all
     {
         return vec![vec![Pair::Both(old, new)]];
     }

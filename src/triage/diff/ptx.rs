@@ -5,57 +5,37 @@
 
 use std::collections::HashMap;
 
-use sha2::{Digest, Sha256};
-
-use super::kernels::identity;
-use crate::analyser::ptx_outline;
+use crate::analyser::{ptx_outline, ptx_tokens, sha256};
+use crate::triage::symbols::identity;
 
 /// How the names begin that nvcc numbers.
-const NUMBERED: [&str; 3] = ["$L__", "__local_depot", "prototype_"];
+const NUMBERED: [&[u8]; 3] = [b"$L__", b"__local_depot", b"prototype_"];
+/// A name that nvcc made from a path has a marker and two hashes, so it is longer than this.
+const LONGEST_PLAIN_TOKEN: usize = 12;
 
 /// One digest for each kernel, in source order.
 pub(super) fn body_digests(text: &[u8]) -> impl Iterator<Item = String> {
     let kernels = ptx_outline(text).into_iter().filter(|f| f.is_kernel);
-    kernels.map(|kernel| body_digest(&String::from_utf8_lossy(&text[kernel.span])))
+    kernels.map(|kernel| body_digest(&text[kernel.span]))
 }
 
-fn body_digest(kernel: &str) -> String {
-    let mut hasher = Sha256::new();
+fn body_digest(kernel: impl AsRef<[u8]>) -> String {
+    let mut body = Vec::with_capacity(kernel.as_ref().len());
     let mut numbered = HashMap::new();
-    for token in tokens(kernel).skip_while(|&token| token != "{") {
+    for token in ptx_tokens(kernel.as_ref()).skip_while(|&token| token != b"{") {
         if NUMBERED.iter().any(|start| token.starts_with(start)) {
             let next = numbered.len();
-            hasher.update(numbered.entry(token).or_insert(next).to_le_bytes());
+            body.extend(format!("#{}", numbered.entry(token).or_insert(next)).bytes());
+        } else if token.len() > LONGEST_PLAIN_TOKEN
+            && let Ok(name) = str::from_utf8(token)
+        {
+            body.extend(identity(name).bytes());
         } else {
-            hasher.update(identity(token).as_bytes());
+            body.extend(token);
         }
-        hasher.update(b" ");
+        body.push(b' ');
     }
-    hex::encode(hasher.finalize())
-}
-
-/// Words, strings and single signs, without comments and white space.
-fn tokens(mut text: &str) -> impl Iterator<Item = &str> {
-    let all = std::iter::from_fn(move || {
-        text = text.trim_start();
-        let through = |from: usize, end: &str| Some(from + text[from..].find(end)? + end.len());
-        let length = match text.as_bytes() {
-            [] => return None,
-            [b'/', b'/', ..] => text.find(['\n', '\r']),
-            [b'/', b'*', ..] => through(2, "*/"),
-            [b'"', ..] => through(1, "\""),
-            _ if text.starts_with(is_in_word) => text.find(|c| !is_in_word(c)),
-            _ => text.chars().next().map(char::len_utf8),
-        };
-        let token;
-        (token, text) = text.split_at(length.unwrap_or(text.len()));
-        Some(token)
-    });
-    all.filter(|token| !token.starts_with("//") && !token.starts_with("/*"))
-}
-
-fn is_in_word(character: char) -> bool {
-    character.is_ascii_alphanumeric() || matches!(character, '_' | '$' | '%')
+    sha256(&body)
 }
 
 #[cfg(test)]
@@ -69,13 +49,19 @@ mod tests {
         let moved = LOOP
             .replace("BB0", "BB7")
             .replace("; ", "; // a\n\t/* b */");
-        assert_eq!(body_digest(LOOP), body_digest(&moved));
+        assert_eq!(body_digest(LOOP), body_digest(moved));
+    }
+
+    #[test]
+    fn a_carriage_return_ends_no_comment() {
+        let with = |text| body_digest(format!(".entry k() {{ // a\r{text}\n ret; }}"));
+        assert_eq!(with("one"), with("another"));
     }
 
     #[test]
     fn another_branch_target_or_instruction_does() {
         for (old, new) in [("bra $L__BB0_2", "bra $L__BB0_1"), ("ret", "exit")] {
-            assert_ne!(body_digest(LOOP), body_digest(&LOOP.replace(old, new)));
+            assert_ne!(body_digest(LOOP), body_digest(LOOP.replace(old, new)));
         }
     }
 }

@@ -5,46 +5,171 @@ use std::ops::ControlFlow;
 
 use serde::Serialize;
 
-use super::{Version, ptx};
-use crate::analyser::{Found, Options, Source, sha256};
-use crate::report::{Code, ConstantBank, Kernel, Kind, Location, Search, SharedLocation, Target};
+use super::twins::Twins;
+use super::{TargetTotal, Version, ptx};
+use crate::analyser::{Detail, Found, Options, Packed, Source, demangle, sha256};
+use crate::report::{
+    Code, ConstantBank, Coverage, Filter, Kernel, Kind, Limitation, Location, SharedLocation,
+    Target,
+};
 
 pub(super) struct Side {
     pub version: Version,
+    /// The objects that the other input does not store just the same.
     pub items: Vec<Item>,
-    /// Whether there is a limitation that belongs to no object.
-    pub has_stray_damage: bool,
+    /// The limitations that belong to no object.
+    pub stray_damage: Vec<Limitation>,
+}
+
+/// Sums over objects of which nothing else is kept.
+#[derive(Clone)]
+pub(super) struct Totals {
+    pub objects: usize,
+    pub kernels: usize,
+    targets: BTreeMap<(Option<Target>, Kind), u64>,
+    limitations: BTreeMap<Code, usize>,
+    coverage: Coverage,
+}
+
+/// What one object adds to the totals.
+struct Counted {
+    key: (Option<Target>, Kind),
+    unpacked_bytes: u64,
+    kernels: usize,
+    limitations: Vec<Limitation>,
+}
+
+/// Reads both inputs, and returns the totals of their twins too. A twin is opened only in the old
+/// input, and only to be counted.
+pub(super) fn read_both(
+    [old, new]: [&Source; 2],
+    options: &Options,
+    mut progress: impl FnMut(),
+) -> ([Side; 2], Totals) {
+    let mut reader = Reader {
+        kernels: &options.filter,
+        options: Options {
+            digests: false,
+            demangle: false,
+            ..options.clone()
+        },
+        progress: &mut progress,
+        twins: Totals::new(Coverage::new(options.search)),
+    };
+    // An object stays whatever its kernels, or a kernel that it gains would make it a new object.
+    reader.options.filter.kernels.clear();
+
+    let mut twins = Twins::default();
+    let listed = reader.read(new, |packed| twins.offer(&packed));
+    let before = reader.read(old, |packed| twins.claim(&packed));
+    let after = match twins.has_single() {
+        true => reader.read(new, |packed| twins.settle(&packed)),
+        false => Side::new(new, reader.twins.clone(), Vec::new(), listed.stray_damage),
+    };
+    ([before, after], reader.twins)
+}
+
+struct Reader<'a> {
+    options: Options,
+    kernels: &'a Filter,
+    progress: &'a mut dyn FnMut(),
+    twins: Totals,
+}
+
+impl Reader<'_> {
+    fn read(&mut self, source: &Source, choose: impl FnMut(Packed<'_>) -> Detail + Send) -> Side {
+        let (mut items, mut totals) = (Vec::<Item>::new(), self.twins.clone());
+        let filter = self.kernels;
+        let keep = |found: Found<'_>, detail| {
+            let counted = Counted::of(&found, filter);
+            (
+                counted,
+                (detail == Detail::Digests).then(|| Item::of(found, filter)),
+            )
+        };
+        let summary = source.stream_chosen(&self.options, choose, keep, |(counted, kept)| {
+            (self.progress)();
+            totals.add(&counted);
+            match kept {
+                Some((mut item, location)) => {
+                    let previous = items.last().map(|item| &item.location);
+                    item.location = SharedLocation::after(previous, &location);
+                    items.push(item);
+                }
+                None => self.twins.add(&counted),
+            }
+            ControlFlow::Continue(())
+        });
+        Side::new(source, totals, items, summary.limitations)
+    }
 }
 
 impl Side {
-    pub(super) fn read(source: &Source, search: Search, mut progress: impl FnMut()) -> Self {
-        let options = Options {
-            search,
-            digests: true,
-            ..Options::default()
+    fn new(source: &Source, mut totals: Totals, items: Vec<Item>, damage: Vec<Limitation>) -> Self {
+        totals.limit(&damage);
+        let total = |((target, kind), unpacked_bytes)| TargetTotal {
+            target,
+            kind,
+            unpacked_bytes,
         };
-        let mut items: Vec<Item> = Vec::new();
-        let summary = source.stream(&options, Item::of, |(mut item, location)| {
-            progress();
-            item.location = SharedLocation::after(items.last().map(|i| &i.location), &location);
-            items.push(item);
-            ControlFlow::Continue(())
-        });
-        let of_objects = items.iter().flat_map(|item| &item.facts.limitations);
-        let mut limitations = BTreeMap::new();
-        for &code in of_objects.chain(summary.limitations.iter().map(|l| &l.code)) {
-            *limitations.entry(code).or_default() += 1;
-        }
         Self {
             version: Version {
                 input: source.input(false),
-                coverage: summary.coverage,
-                limitations,
+                coverage: totals.coverage,
+                limitations: totals.limitations,
+                targets: totals.targets.into_iter().map(total).collect(),
             },
             items,
-            has_stray_damage: !summary.limitations.is_empty(),
+            stray_damage: damage,
         }
     }
+}
+
+impl Totals {
+    fn new(coverage: Coverage) -> Self {
+        Self {
+            objects: 0,
+            kernels: 0,
+            targets: BTreeMap::new(),
+            limitations: BTreeMap::new(),
+            coverage,
+        }
+    }
+
+    fn add(&mut self, object: &Counted) {
+        self.objects += 1;
+        self.kernels += object.kernels;
+        *self.targets.entry(object.key).or_default() += object.unpacked_bytes;
+        self.limit(&object.limitations);
+    }
+
+    fn limit(&mut self, limitations: &[Limitation]) {
+        self.coverage = self.coverage.limited_by(limitations);
+        for limitation in limitations {
+            *self.limitations.entry(limitation.code).or_default() += 1;
+        }
+    }
+}
+
+impl Counted {
+    fn of(found: &Found<'_>, filter: &Filter) -> Self {
+        let (object, kernels) = (&found.object, found.object.kernels.iter().flatten());
+        Self {
+            key: (architecture(object.entry.target), object.entry.kind),
+            unpacked_bytes: found.payload.map_or(found.entry.len(), <[u8]>::len) as u64,
+            kernels: kernels.filter(|kernel| takes(filter, kernel)).count(),
+            limitations: object.limitations.clone(),
+        }
+    }
+}
+
+fn takes(filter: &Filter, kernel: &Kernel) -> bool {
+    filter.takes_kernel(kernel, None)
+        || filter.takes_kernel(kernel, demangle(&kernel.name).as_deref())
+}
+
+fn architecture(target: Option<Target>) -> Option<Target> {
+    target.map(|target| Target::sm(target.number, target.suffix))
 }
 
 /// One object.
@@ -75,7 +200,7 @@ pub(super) struct Facts {
 
 impl Item {
     /// Also gives the location, whose names can be shared only once the items are in file order.
-    fn of(found: Found<'_>) -> (Self, Location) {
+    fn of(found: Found<'_>, filter: &Filter) -> (Self, Location) {
         let stored = || sha256(&found.file[found.entry.clone()]);
         let sha256 = found.object.sha256.clone().unwrap_or_else(stored);
         let mut object = found.object;
@@ -85,10 +210,14 @@ impl Item {
                 kernel.code_sha256 = Some(digest);
             }
         }
+        if let Some(kernels) = &mut object.kernels {
+            kernels.retain(|kernel| takes(filter, kernel));
+        }
         let (header, cubin) = (object.entry.header.as_ref(), object.cubin.as_ref());
-        let options = header.and_then(|header| header.options.as_deref());
+        let options = (cubin.and_then(|cubin| cubin.tool_options.as_deref()))
+            .or(header.and_then(|header| header.options.as_deref()));
         let facts = Facts {
-            target: (object.entry.target).map(|target| Target::sm(target.number, target.suffix)),
+            target: architecture(object.entry.target),
             payload_target: object.payload_target,
             options: (options.map(str::trim).filter(|o| !o.is_empty())).map(str::to_owned),
             toolkit: cubin.and_then(|cubin| Some(cubin.toolkit?.to_string())),
@@ -107,6 +236,12 @@ impl Item {
             kernels: object.kernels,
         };
         (item, object.entry.location)
+    }
+
+    /// An open offset hides no kernel, and the digest of the text covers the body.
+    pub(super) fn may_hide_kernels(&self) -> bool {
+        let hides = |&code: &Code| code.can_touch_kernels() && code != Code::UndeterminedOffset;
+        self.facts.limitations.iter().any(hides)
     }
 
     pub(super) fn kernels(&self) -> &[Kernel] {

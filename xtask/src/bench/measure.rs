@@ -36,6 +36,12 @@ impl Job {
         Self(words.map(OsStr::to_owned).collect())
     }
 
+    /// Adds a second file.
+    pub fn and(mut self, file: &Path) -> Self {
+        self.0.push(file.into());
+        self
+    }
+
     /// Runs the two in alternation, so that a busy moment hits both. An unmeasured first round
     /// fills the page cache.
     pub fn against(&self, second: &Self, pairs: usize) -> anyhow::Result<Pair> {

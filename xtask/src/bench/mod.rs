@@ -2,6 +2,7 @@
 
 mod inputs;
 mod measure;
+mod questions;
 
 use std::path::PathBuf;
 
@@ -97,6 +98,7 @@ pub fn run(args: Args) -> anyhow::Result<bool> {
     bench.races()?;
     bench.floors()?;
     bench.growth()?;
+    bench.questions()?;
     ensure!(
         !bench.rows.is_empty(),
         "no row's name contains {:?}",

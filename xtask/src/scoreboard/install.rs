@@ -1,6 +1,7 @@
 //! Installs the readers under `target/`, apart from the workspace's own dependencies.
 
 use std::io;
+use std::path::PathBuf;
 use std::process::Command;
 
 use anyhow::{Context, ensure};
@@ -30,6 +31,13 @@ pub fn all(readers: &[Reader]) -> anyhow::Result<()> {
 /// The interpreter that has the Python readers.
 pub fn python() -> String {
     format!("{FOLDER}/venv/bin/python")
+}
+
+/// The command of a Python reader, installed if need be.
+pub fn python_program(name: &str) -> anyhow::Result<PathBuf> {
+    std::env::set_current_dir(workspace::root())?;
+    python_packages()?;
+    Ok(workspace::root().join(FOLDER).join("venv/bin").join(name))
 }
 
 /// The adapter of a crate.
