@@ -233,10 +233,12 @@ fn lock_folder_of(file: &Path) -> Option<fs::File> {
 
 fn write_whole(path: &Path, value: &impl Serialize) -> io::Result<()> {
     let folder = path.parent().ok_or(io::ErrorKind::IsADirectory)?;
-    let mut file = tempfile::Builder::new().make_in(folder, |new| fs::File::create_new(new))?;
-    writeln!(file, "{}", serde_json::to_string_pretty(value)?)?;
-    file.persist(path)?;
-    Ok(())
+    fatconf_process::uninterrupted(|| {
+        let mut file = tempfile::Builder::new().make_in(folder, |new| fs::File::create_new(new))?;
+        writeln!(file, "{}", serde_json::to_string_pretty(value)?)?;
+        file.persist(path)?;
+        Ok(())
+    })
 }
 
 #[cfg(test)]

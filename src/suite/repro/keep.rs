@@ -55,7 +55,9 @@ fn script(id: &str, steps: &[Step]) -> String {
         "#!/bin/sh\n\
          # The commands for {id}. They need these releases on PATH;\n\
          # `fatconf tools path TOOL VERSION` says where each is.\n\
-         set -e\ncd \"$(dirname \"$0\")\"/{folder}\n{steps}"
+         set -e\n\
+         # An empty entry in it would load libraries from among the case's files.\n\
+         unset LD_LIBRARY_PATH\ncd \"$(dirname \"$0\")\"/{folder}\n{steps}"
     )
 }
 
