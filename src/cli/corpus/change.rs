@@ -37,7 +37,7 @@ pub struct AddArgs {
     /// Replace a case of the same id
     #[arg(long)]
     replace: bool,
-    /// Allow nvcc and nvrtc steps, which can read any file
+    /// Allow nvcc steps and larger builds, and let compilers read any file
     #[arg(long)]
     trust: bool,
     /// Also add the twin in which this text of the source is replaced
@@ -62,7 +62,7 @@ pub struct RegenArgs {
     /// Also add compilers' recordings to fixtures that an earlier release built without them
     #[arg(long)]
     compilers: bool,
-    /// Allow nvcc and nvrtc steps, which can read any file
+    /// Allow nvcc steps and larger builds, and let compilers read any file
     #[arg(long)]
     trust: bool,
 }
