@@ -26,6 +26,11 @@ fn live() -> MutexGuard<'static, Live> {
     LIVE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// Starts the thread that cleans up. It must not be started by a confined one.
+pub fn watch_signals() {
+    drop(live());
+}
+
 fn remove_everything() {
     mem::forget(UNINTERRUPTED.write());
     let live = live();
@@ -45,7 +50,7 @@ fn remove_everything() {
 /// Does a short piece of work that Ctrl-C waits for, such as writing a draft and renaming it.
 /// Calls must not nest.
 pub fn uninterrupted<T>(work: impl FnOnce() -> T) -> T {
-    drop(live());
+    watch_signals();
     let _guard = UNINTERRUPTED.read();
     work()
 }
@@ -61,6 +66,21 @@ impl Group {
     /// to watch. On Linux the program dies with the thread that calls this.
     pub fn spawn(command: &mut Command, limits: &Limits) -> io::Result<Self> {
         platform::limit(command, limits);
+        Self::start(command)
+    }
+
+    /// Like [`spawn`](Self::spawn), but sets the limits just after the start, and the program
+    /// outlives this thread. With nothing to do before `exec` there is no `fork`, which takes as
+    /// long as a whole short run.
+    #[cfg(target_os = "linux")]
+    pub(crate) fn spawn_without_fork(command: &mut Command, limits: &Limits) -> io::Result<Self> {
+        std::os::unix::process::CommandExt::process_group(command, 0);
+        let group = Self::start(command)?;
+        platform::limit_running(group.leader.id(), limits);
+        Ok(group)
+    }
+
+    fn start(command: &mut Command) -> io::Result<Self> {
         let mut live = live();
         let leader = match command.spawn() {
             // A program just unpacked stays open for writing in any child that is between fork and exec.

@@ -54,6 +54,23 @@ pub fn apply(command: &mut Command, readable: &[PathBuf], writable: &Path) -> io
     Ok(())
 }
 
+/// Does `work` on a thread that is confined, as is any program that it starts.
+#[cfg(target_os = "linux")]
+pub fn on_thread<T: Send>(
+    readable: &[PathBuf],
+    writable: &Path,
+    work: impl FnOnce() -> io::Result<T> + Send,
+) -> io::Result<T> {
+    if confinement().is_err() {
+        return work();
+    }
+    std::thread::scope(|scope| {
+        let confined = || linux::restrict_thread(readable, writable).and_then(|()| work());
+        let thread = std::thread::Builder::new().spawn_scoped(scope, confined)?;
+        (thread.join()).unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    })
+}
+
 #[cfg(target_os = "linux")]
 mod linux {
     use std::os::fd::{AsRawFd, OwnedFd};
@@ -125,6 +142,14 @@ mod linux {
         // SAFETY: `restrict` only makes system calls: it neither allocates nor locks.
         unsafe { command.pre_exec(restrict) };
         Ok(())
+    }
+
+    pub fn restrict_thread(readable: &[PathBuf], writable: &Path) -> io::Result<()> {
+        let status = rules(readable, writable).and_then(RulesetCreated::restrict_self);
+        match status.map_err(io::Error::other)?.ruleset {
+            RulesetStatus::NotEnforced => Err(io::Error::other("Landlock is not enforced")),
+            _ => Ok(()),
+        }
     }
 
     fn nothing_allowed() -> Result<RulesetCreated, RulesetError> {

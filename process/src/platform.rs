@@ -16,21 +16,42 @@ mod unix {
 
     use crate::Limits;
 
-    pub fn limit(command: &mut Command, limits: &Limits) {
+    fn caps(limits: &Limits) -> impl Iterator<Item = (libc::c_int, libc::rlimit)> + Clone + use<> {
         let caps = [
             (libc::RLIMIT_CORE, Some(0)),
             (libc::RLIMIT_DATA, limits.memory_bytes),
             (libc::RLIMIT_FSIZE, limits.file_bytes),
         ];
+        caps.into_iter().filter_map(|(resource, cap)| {
+            let limit = libc::rlimit {
+                rlim_cur: cap? as libc::rlim_t,
+                rlim_max: cap? as libc::rlim_t,
+            };
+            Some((resource as libc::c_int, limit))
+        })
+    }
+
+    #[cfg(target_os = "linux")]
+    pub fn limit_running(process: u32, limits: &Limits) {
+        for (resource, limit) in caps(limits) {
+            // SAFETY: `limit` is valid. The call fails where a lower limit is already in force.
+            unsafe {
+                libc::prlimit(
+                    process.cast_signed(),
+                    resource as _,
+                    &limit,
+                    ptr::null_mut(),
+                )
+            };
+        }
+    }
+
+    pub fn limit(command: &mut Command, limits: &Limits) {
+        let caps = caps(limits);
         let apply = move || {
-            for (resource, cap) in caps {
-                let Some(cap) = cap else { continue };
-                let limit = libc::rlimit {
-                    rlim_cur: cap as libc::rlim_t,
-                    rlim_max: cap as libc::rlim_t,
-                };
+            for (resource, limit) in caps.clone() {
                 // SAFETY: `limit` is valid. The call fails where a lower limit is already in force.
-                unsafe { libc::setrlimit(resource, &limit) };
+                unsafe { libc::setrlimit(resource as _, &limit) };
             }
             // No handler sees SIGKILL, so the kernel is asked to pass that one on.
             #[cfg(target_os = "linux")]

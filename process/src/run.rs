@@ -95,7 +95,8 @@ impl Finished {
 /// An error means that it could not be started or watched. Anything that it does is an [`Ending`].
 pub fn run(command: &mut Command, limits: &Limits) -> io::Result<Finished> {
     let mut streams = [Vec::new(), Vec::new()];
-    let watched = watch(command, limits, |stream, chunk| {
+    let group = Group::spawn(with_pipes(command), limits)?;
+    let watched = watch(group, limits, |stream, chunk| {
         append(&mut streams[stream as usize], chunk, limits).map_break(Stop::<Infallible>::Limit)
     })?;
     let (Ok(ending) | Err(Stop::Limit(ending))) = watched;
@@ -107,13 +108,18 @@ pub fn run(command: &mut Command, limits: &Limits) -> io::Result<Finished> {
     })
 }
 
-pub fn run_lines<B>(
-    command: &mut Command,
+pub fn with_pipes(command: &mut Command) -> &mut Command {
+    command.stdin(Stdio::null());
+    command.stdout(Stdio::piped()).stderr(Stdio::piped())
+}
+
+pub fn read_lines<B>(
+    group: Group,
     limits: &Limits,
     mut on_line: impl FnMut(&[u8]) -> ControlFlow<B>,
 ) -> io::Result<ControlFlow<B, Finished>> {
     let (mut line, mut stderr) = (Vec::new(), Vec::new());
-    let watched = watch(command, limits, |stream, chunk| {
+    let watched = watch(group, limits, |stream, chunk| {
         if stream == Stream::Stderr {
             stderr.extend_from_slice(chunk);
             stderr.drain(..stderr.len().saturating_sub(limits::STDERR_TAIL_BYTES));
@@ -171,13 +177,10 @@ fn append(kept: &mut Vec<u8>, chunk: &[u8], limits: &Limits) -> ControlFlow<Endi
 }
 
 fn watch<B>(
-    command: &mut Command,
+    mut group: Group,
     limits: &Limits,
     mut on_chunk: impl FnMut(Stream, &[u8]) -> ControlFlow<Stop<B>>,
 ) -> io::Result<Result<Ending, Stop<B>>> {
-    command.stdin(Stdio::null());
-    command.stdout(Stdio::piped()).stderr(Stdio::piped());
-    let mut group = Group::spawn(command, limits)?;
     let chunks = read_in_background(&mut group)?;
     let start = Instant::now();
     let mut pause = SHORTEST_POLL;

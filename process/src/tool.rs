@@ -7,7 +7,7 @@ use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::{Finished, Limits, OwnTmp, confinement, run};
+use crate::{Finished, Group, Limits, OwnTmp, confinement, run};
 
 const SYSTEM_PATH: &str = "/usr/bin:/bin";
 /// Where a script finds its interpreter and the programs that it calls.
@@ -107,7 +107,19 @@ impl ToolCommand {
         limits: &Limits,
         on_line: impl FnMut(&[u8]) -> ControlFlow<B>,
     ) -> io::Result<ControlFlow<B, Finished>> {
-        run::run_lines(&mut self.confined()?, limits, on_line)
+        run::read_lines(self.start_quickly(limits)?, limits, on_line)
+    }
+
+    /// An oracle runs a dozen times for each fixture, for milliseconds each.
+    fn start_quickly(mut self, limits: &Limits) -> io::Result<Group> {
+        run::with_pipes(&mut self.command);
+        #[cfg(target_os = "linux")]
+        if self.own_tmp.is_none() {
+            crate::cleanup::watch_signals();
+            let spawn = || Group::spawn_without_fork(&mut self.command, limits);
+            return confinement::on_thread(&self.readable, &self.folder, spawn);
+        }
+        Group::spawn(&mut self.confined()?, limits)
     }
 
     fn confined(mut self) -> io::Result<Command> {

@@ -3,6 +3,7 @@
 
 use std::fs;
 use std::net::TcpListener;
+use std::ops::ControlFlow;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -114,4 +115,15 @@ fn a_tmp_of_its_own_has_the_given_path_and_no_other_files() {
         assert!(tmp.path().join("made").exists());
         assert!(!mount_point.join("canary").exists());
     }
+}
+
+#[test]
+fn a_tool_that_is_read_by_line_is_confined_and_its_caller_is_not() {
+    let ((_canary, file), folder) = (canary(), ScratchDir::new().unwrap());
+    let mut command = ToolCommand::new("/bin/cat".as_ref(), folder.path());
+    command.args([&file]);
+    let limits = Limits::for_tool(Duration::from_secs(60));
+    let read = command.run_lines(&limits, |line| ControlFlow::Break(line.to_vec()));
+    assert_eq!(read.unwrap().is_break(), confinement().is_err());
+    assert_eq!(fs::read(file).unwrap(), b"tweet");
 }
