@@ -12,7 +12,7 @@ mod cubin;
 mod decompress;
 mod demangle;
 mod detect;
-mod fatbin;
+pub(crate) mod fatbin;
 mod faults;
 pub(crate) mod folder;
 mod hidden;

@@ -1,6 +1,7 @@
 //! Cases, the gate and the scoring of subjects, through the library.
 
 mod cases;
+mod code_bytes;
 mod gate;
 mod layers;
 mod migration;

@@ -21,5 +21,6 @@ expect:
       kernels:
         - {name: reserved, parameters: [{size: 4}], shared_bytes: 0}
         - {name: kk, parameters: [{size: 2}]}
-        - {name: k, parameters: [{size: 1}]}
+        # The size of .text.k in the section table of cuobjdump -elf, without Mercury's copy.
+        - {name: k, parameters: [{size: 1}], code_bytes: 256}
       functions: []

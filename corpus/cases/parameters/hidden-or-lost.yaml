@@ -5,9 +5,9 @@ origin: morluto/rea#6624
 tags: [parameters, hidden-parameters]
 matrix:
   kernel:
-    large: {list: ".param .b8 a[4352], .hidden .param .u8 h", arch: sm_80, bytes: 4353}
-    near-large-on-sm_90: {list: ".param .b8 a[3824], .hidden .param .u8 h", arch: sm_90, bytes: 3825}
-    alone: {list: ".hidden .param .u64 h", arch: sm_80, bytes: 8}
+    large: {list: ".param .b8 a[4352], .hidden .param .u8 h", arch: sm_80, bytes: 4353, read: [{size: 4352}]}
+    near-large-on-sm_90: {list: ".param .b8 a[3824], .hidden .param .u8 h", arch: sm_90, bytes: 3825, read: [{size: 3824}]}
+    alone: {list: ".hidden .param .u64 h", arch: sm_80, bytes: 8, read: null}
 files:
   k.ptx: |
     .version 8.8
@@ -20,4 +20,5 @@ expect:
   objects:
     - kind: cubin
       limitations: [{code: inconsistent_parameters}]
-      kernels: [{name: k, parameter_bytes: "${kernel.bytes}", parameter_count: null, has_hidden_parameters: null}]
+      kernels:
+        - {name: k, parameter_bytes: "${kernel.bytes}", parameters: "${kernel.read}", parameter_count: null, has_hidden_parameters: null}

@@ -1,5 +1,7 @@
 //! The fatbinary's structures and constants, as they lie in the file.
 
+use std::ops::Range;
+
 use crate::analyser::bytes::{Fields, span};
 use crate::report::Kind;
 
@@ -12,6 +14,13 @@ pub const ENTRY_HEADER_BYTES: usize = 64;
 pub const DESCRIPTOR_BYTES: usize = 8;
 pub const ALIGNMENT: usize = 8;
 pub const KIND_GROUP: u16 = 0x100;
+
+// The sizes in a container's header and in an entry's, which `reduce` also writes.
+pub const CONTAINER_SIZE: Range<usize> = 8..16;
+pub const ENTRY_HEADER_SIZE: Range<usize> = 4..8;
+pub const STORED_SIZE: Range<usize> = 8..16;
+pub const COMPRESSED_SIZE: Range<usize> = 16..20;
+pub const UNCOMPRESSED_SIZE: Range<usize> = 56..64;
 
 pub mod flag {
     pub const ADDRESS_64: u64 = 0x1;
@@ -72,7 +81,7 @@ impl<'a> ContainerHeader<'a> {
 
     /// The bytes of entries that follow the header.
     pub fn size(self) -> u64 {
-        self.0.u64(8)
+        self.0.u64(CONTAINER_SIZE.start)
     }
 }
 
@@ -138,20 +147,20 @@ impl<'a> RawEntry<'a> {
     }
 
     pub fn header_size(self) -> usize {
-        self.fields.u32(4) as usize
+        self.fields.u32(ENTRY_HEADER_SIZE.start) as usize
     }
 
     /// A group's member has its place in the unpacked group where an entry has its header size.
     pub fn offset_in_group(self) -> u64 {
-        self.fields.u32(4).into()
+        self.fields.u32(ENTRY_HEADER_SIZE.start).into()
     }
 
     pub fn stored_size(self) -> u64 {
-        self.fields.u64(8)
+        self.fields.u64(STORED_SIZE.start)
     }
 
     pub fn compressed_size(self) -> usize {
-        self.fields.u32(16) as usize
+        self.fields.u32(COMPRESSED_SIZE.start) as usize
     }
 
     pub fn descriptor_offset(self) -> usize {
@@ -192,7 +201,7 @@ impl<'a> RawEntry<'a> {
     }
 
     pub fn uncompressed_size(self) -> u64 {
-        self.fields.u64(56)
+        self.fields.u64(UNCOMPRESSED_SIZE.start)
     }
 
     /// Where the last thing that the header refers to ends, or `None` if that cannot be told.

@@ -4,7 +4,7 @@
 
 mod entry;
 mod group;
-mod layout;
+pub mod layout;
 
 use std::ops::Range;
 

@@ -1,11 +1,12 @@
 //! Finds the bytes behind the facts that are in dispute.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::ControlFlow;
 
 use object::{Object as _, ObjectSection};
 use serde::Serialize;
 
 use super::Row;
+use crate::analyser::fatbin::layout::RawEntry;
 use crate::analyser::{self, Found, KPARAM_INFO, KPARAM_INFO_V2, Options, Source};
 use crate::compare::Place;
 use crate::report::field::{Field, Topic};
@@ -16,8 +17,6 @@ const RECORDS_SHOWN: usize = 8;
 const BYTES_SHOWN: usize = 128;
 
 const ELF_HEADER_BYTES: usize = 64;
-/// Where an entry gives the size of its header.
-const HEADER_SIZE_FIELD: Range<usize> = 4..8;
 
 /// Raw bytes of a fixture.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -135,8 +134,8 @@ impl Spot {
 fn entry_header(found: &Found<'_>) -> Option<Record> {
     found.container.as_ref()?;
     let entry = found.file.get(found.entry.clone())?;
-    let size = u32::from_le_bytes(entry.get(HEADER_SIZE_FIELD)?.try_into().ok()?);
-    let header = entry.get(..size as usize).unwrap_or(entry);
+    let size = RawEntry::at(entry, 0)?.header_size();
+    let header = entry.get(..size).unwrap_or(entry);
     Some(Record::new(
         "the entry's header in the file".into(),
         found.entry.start,

@@ -6,16 +6,12 @@ use std::ops::Range;
 use flate2::read::ZlibEncoder;
 
 use super::carve::{Lone, Placed};
+use crate::analyser::fatbin::layout::{
+    ALIGNMENT, COMPRESSED_SIZE, CONTAINER_HEADER_BYTES, CONTAINER_SIZE, ENTRY_HEADER_SIZE,
+    STORED_SIZE, UNCOMPRESSED_SIZE,
+};
 use crate::report::{Compression, Kind};
 use crate::suite::Error;
-
-const ALIGNMENT: usize = 8;
-const CONTAINER_HEADER_BYTES: usize = 16;
-const CONTAINER_SIZE: Range<usize> = 8..16;
-const ENTRY_HEADER_SIZE: Range<usize> = 4..8;
-const STORED_SIZE: Range<usize> = 8..16;
-const COMPRESSED_SIZE: Range<usize> = 16..20;
-const UNCOMPRESSED_SIZE: Range<usize> = 56..64;
 
 pub(super) fn containers(file: &[u8], containers: &[Range<usize>]) -> Vec<u8> {
     let parts = Vec::from_iter(containers.iter().map(|range| &file[range.clone()]));
