@@ -12,6 +12,8 @@ mod cubin;
 mod decompress;
 mod demangle;
 mod detect;
+#[cfg(feature = "suite")]
+pub(crate) mod dimensions;
 pub(crate) mod fatbin;
 mod faults;
 pub(crate) mod folder;

@@ -103,6 +103,36 @@ fn coverage_counts_what_has_a_fixture_and_what_has_none() {
     }
 }
 
+#[test]
+fn coverage_gives_each_values_range_beside_what_is_possible() {
+    let json = corpus(&SmallCorpus::new().path, &["coverage", "--json"])
+        .exits(0)
+        .json();
+    let mut values = json["values"].as_array().unwrap().iter();
+    let size = values
+        .find(|value| value["name"] == "V2 parameter size")
+        .unwrap();
+    assert_eq!([&size["largest"], &size["possible"]], [20_000, 32_764]);
+    assert_eq!(size["unexceeded_bits"], Value::Null);
+    let shared = values
+        .find(|value| value["name"] == "Shared memory")
+        .unwrap();
+    assert_eq!([&shared["largest"], &shared["unexceeded_bits"]], [0, 7]);
+}
+
+#[test]
+#[ignore = "reads every fixture"]
+fn the_built_in_corpus_has_every_release_and_every_shipped_attribute() {
+    let json = fatconf(["corpus", "coverage", "--json"]).exits(0).json();
+    for name in ["Releases", "Attribute ids in the shipped wheels"] {
+        let mut groups = json["groups"].as_array().unwrap().iter();
+        let group = groups.find(|group| group["name"] == name).unwrap();
+        for feature in group["features"].as_array().unwrap() {
+            assert_ne!(feature["fixtures"], 0, "{feature}");
+        }
+    }
+}
+
 /// Holds the program's report on each exported fixture to the expected one.
 fn check_export(folder: &Path) {
     let manifest = read_json(folder.join("manifest.json"));

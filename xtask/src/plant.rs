@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::Duration;
 
 use anyhow::{Context, ensure};
 use fatconf::report::Format;
@@ -18,6 +19,8 @@ use crate::workspace;
 
 const READER: &str = "subjects/second";
 const BUILD_FOLDER: &str = "target/second";
+/// Far more than the reader needs, so that a busy machine cannot pass for a caught fault.
+const TIME: Duration = Duration::from_secs(300);
 const INPUTS: [Format; 8] = [
     Format::Fatbin,
     Format::Cubin,
@@ -145,9 +148,8 @@ fn print(faults: &[Fault], sound_failures: &[FixtureResult]) {
         println!("{}: {}\n  {standing}", fault.name, fault.description);
     }
     if !sound_failures.is_empty() {
-        let ids: Vec<_> = sound_failures.iter().map(|r| r.id.as_str()).collect();
-        let (count, ids) = (ids.len(), ids.join(" "));
-        println!("Left out, as the reader fails them with no fault planted ({count}): {ids}");
+        let count = sound_failures.len();
+        println!("The reader fails {count} fixtures with no fault planted; --json lists them");
     }
 }
 
@@ -204,7 +206,7 @@ impl Reader {
     ) -> anyhow::Result<Vec<FixtureResult>> {
         let switch = fault.map_or_else(String::new, |name| format!("--fault {name}"));
         let command = format!("{} {switch} {{}}", quote(&self.0.to_string_lossy()));
-        let mut run = Run::new(Subject::command(&command)?);
+        let mut run = Run::new(Subject::command(&command)?.with_time_limit(TIME));
         run.support.inputs = INPUTS.to_vec();
         run.support.declared_only = true;
         run.filter.id = filter.to_owned();

@@ -15,6 +15,7 @@ const COVERAGE_INTRODUCTION: &str = "\
 
 `cargo xtask regen-corpus` writes this page, and `fatconf corpus coverage --json` gives the number of fixtures for each feature.
 A limitation code counts if a stored fixture declares it. Anything else counts if the analyser finds it in a valid one.
+The last table has the numbers that a reader takes from a file. A reader that keeps one in the bits under \"fits in\" is not caught.
 
 ";
 

@@ -4,7 +4,7 @@ mod agreement;
 #[cfg(feature = "suite")]
 pub mod anatomy;
 pub mod attributes;
-mod elf;
+pub(super) mod elf;
 mod identity;
 mod kernel;
 mod memory;

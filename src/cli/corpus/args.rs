@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, ensure};
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use fatconf::suite::case::{Case, Class, Fixture, is_case_file};
-use fatconf::suite::corpus::{Corpus, Filter, PackedFiles};
+use fatconf::suite::corpus::{CompressedFiles, Corpus, Filter};
 use fatconf::suite::draft::is_case;
 use fatconf_producers::Trust;
 
 use crate::cli::drafting::argument;
 
-static BUILT_IN: PackedFiles = include!(concat!(env!("OUT_DIR"), "/corpus.rs"));
+static BUILT_IN: CompressedFiles = include!(concat!(env!("OUT_DIR"), "/corpus.rs"));
 
 #[derive(clap::Args)]
 pub struct CorpusArg {
@@ -24,7 +24,7 @@ impl CorpusArg {
     pub fn open(&self) -> anyhow::Result<Corpus> {
         Ok(match &self.corpus {
             Some(folder) => Corpus::open(folder)?,
-            None => Corpus::packed(BUILT_IN).context("the built-in corpus is broken")?,
+            None => Corpus::compressed(BUILT_IN).context("the built-in corpus is broken")?,
         })
     }
 

@@ -9,7 +9,7 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use fatconf::suite::case::{Class, Fixture};
-use fatconf::suite::corpus::Corpus;
+use fatconf::suite::corpus::{Corpus, ValueRange};
 use fatconf::text::printable;
 use serde::Serialize;
 
@@ -49,7 +49,7 @@ enum Action {
         /// Where. No file in it is overwritten
         dir: PathBuf,
     },
-    /// Say which formats, flags, targets, attributes and limitation codes have a fixture
+    /// Say which features have a fixture, and how large each value gets
     #[command(after_help = "Example:\n  fatconf corpus coverage")]
     Coverage,
 }
@@ -138,7 +138,13 @@ fn coverage(corpus: &Corpus, json: bool) -> anyhow::Result<()> {
             &missing.join(", "),
         ]);
     }
+    let mut values = Table::new(&ValueRange::HEADINGS);
+    for value in &features.values {
+        values.row(value.cells());
+    }
     let mut out = stdout();
     table.write(&mut out)?;
+    writeln!(out)?;
+    values.write(&mut out)?;
     Ok(out.flush()?)
 }

@@ -14,6 +14,7 @@ mod features;
 mod lock;
 mod regen;
 mod update;
+mod values;
 
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};
@@ -27,11 +28,12 @@ pub use features::{Feature, FeatureGroup, Features};
 pub use lock::Locked;
 pub use regen::{Regenerated, Regeneration};
 pub use update::{Change, ChangeKind};
+pub use values::ValueRange;
 
 use super::case::{Case, Class, ExpansionBudget, Fixture, Home, Making, id_part, is_case_file};
 use super::compiler::Compilations;
-pub use super::store::PackedFiles;
 use super::store::Store;
+pub use super::store::{CompressedFiles, PackedFiles};
 use super::yaml::Document;
 use super::{Error, quote, sha256};
 use lock::Lock;
@@ -79,6 +81,11 @@ impl Corpus {
         Self::new(Store::Packed(files))
     }
 
+    /// Reads a corpus that was built into the program in compressed form.
+    pub fn compressed(frames: CompressedFiles) -> Result<Self, Error> {
+        Self::new(Store::compressed(frames))
+    }
+
     fn new(store: Store) -> Result<Self, Error> {
         let lock = Lock::read(&store)?;
         Self::with_lock(store, lock)?.unless_empty()
@@ -113,7 +120,7 @@ impl Corpus {
     pub fn folder(&self) -> Option<&Path> {
         match &self.store {
             Store::Folder(folder) => Some(folder),
-            Store::Packed(_) => None,
+            Store::Packed(_) | Store::Compressed(_) => None,
         }
     }
 

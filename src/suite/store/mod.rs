@@ -1,11 +1,17 @@
 //! Where a corpus's files are: in a folder, or inside the program.
 
+mod compressed;
+
 use std::borrow::Cow;
 use std::fs;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use compressed::CompressedFiles;
 
 use crate::suite::{Error, limits};
+use compressed::Compressed;
 
 /// Files by their path in the corpus, with `/` between the parts.
 pub type PackedFiles = &'static [(&'static str, &'static [u8])];
@@ -14,14 +20,19 @@ pub type PackedFiles = &'static [(&'static str, &'static [u8])];
 pub(crate) enum Store {
     Folder(PathBuf),
     Packed(PackedFiles),
+    Compressed(Arc<Compressed>),
 }
 
 impl Store {
+    pub fn compressed(frames: CompressedFiles) -> Self {
+        Self::Compressed(Arc::new(Compressed::new(frames)))
+    }
+
     /// How to name a file in a message.
     pub fn locate(&self, path: impl AsRef<Path>) -> PathBuf {
         match self {
             Self::Folder(root) => root.join(path),
-            Self::Packed(_) => Path::new("corpus").join(path),
+            Self::Packed(_) | Self::Compressed(_) => Path::new("corpus").join(path),
         }
     }
 
@@ -41,6 +52,9 @@ impl Store {
                 Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
                 Err(error) => Err(Error::reading(&root.join(path))(error)),
             },
+            Self::Compressed(files) => (files.read(path))
+                .map(|bytes| bytes.map(|bytes| bytes.to_vec().into()))
+                .map_err(Error::reading(&self.locate(path))),
             Self::Packed(files) => Ok((files.iter())
                 .find(|(name, _)| name.as_bytes() == path.as_os_str().as_encoded_bytes())
                 .or_else(|| files.iter().find(|(name, _)| Path::new(name) == path))
@@ -53,6 +67,7 @@ impl Store {
         let mut files = Vec::new();
         match self {
             Self::Folder(root) => walk(root, "", &mut files)?,
+            Self::Compressed(compressed) => files.extend(compressed.paths()),
             Self::Packed(packed) => files.extend(packed.iter().map(|(name, _)| (*name).to_owned())),
         }
         files.sort();
