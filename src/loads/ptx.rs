@@ -81,6 +81,7 @@ pub(super) fn flaws(object: &Object) -> Vec<Flaw> {
         .filter_map(|it| too_many_parameters(it, isa, target));
     flaws.extend(of_kernels.min_by_key(|flaw| flaw.remedy.is_none()));
     flaws.extend(undefined_functions(object, ptx));
+    flaws.extend(perhaps_for_a_linker(object, ptx));
     flaws
 }
 
@@ -186,6 +187,19 @@ fn too_many_parameters(kernel: &Kernel, isa: CodeVersion, target: Target) -> Opt
         remedy += &format!(", or write {}", with_driver(LARGE_PARAMETERS.0));
     }
     Some(Flaw::fatal(reason, remedy))
+}
+
+/// ptxas defines an `.extern` variable itself unless that is an array without a size, which the
+/// report does not tell.
+fn perhaps_for_a_linker(object: &Object, ptx: &Ptx) -> Option<Flaw> {
+    let functions = ptx.undefined_functions.as_deref().unwrap_or_default();
+    let mut names = object.undefined.iter().flatten();
+    let reason = match names.find(|name| functions.binary_search(name).is_err()) {
+        Some(variable) => format!("nothing defines the variable {variable}"),
+        None if ptx.has_unified => "its `.unified` symbols need a linker".to_owned(),
+        None => return None,
+    };
+    Some(Flaw::doubt(reason))
 }
 
 fn undefined_functions(object: &Object, ptx: &Ptx) -> Vec<Flaw> {

@@ -115,6 +115,7 @@ table! {
     AddressSize         "objects.ptx.address_size"                     Value,            Nothing Payloads     _          Fact  Same;
     TargetOptions       "objects.ptx.target_options"                   Value,            Unknown Targets      _          Fact  Same;
     UndefinedFunctions  "objects.ptx.undefined_functions"              Value,            Unknown Kernels      _          Fact  Varies;
+    HasUnified          "objects.ptx.has_unified"                      Value,            Unknown Payloads     _          Own   Varies;
     TileIr              "objects.tile_ir"                              Map,              Unknown Payloads     _          Fact  Varies;
     TileIrVersion       "objects.tile_ir.version"                      Map,              Unknown Payloads     _          Fact  Varies;
     TileIrMajor         "objects.tile_ir.version.major"                Value,            Unknown Payloads     _          Fact  Varies;

@@ -258,6 +258,9 @@ pub struct Ptx {
     pub target_options: Vec<String>,
     /// The functions among the object's `undefined`. Null where that is.
     pub undefined_functions: Option<Vec<String>>,
+    /// Whether it has `.unified` symbols, which ptxas compiles only for a linker.
+    #[serde(default)]
+    pub has_unified: bool,
 }
 
 named_enum! {

@@ -19,7 +19,10 @@ const LARGE_BYTES: usize = 64 << 10;
 fn distinct_modules() -> Vec<Module> {
     let corpus = Corpus::open(&Path::new(env!("CARGO_MANIFEST_DIR")).join("corpus")).unwrap();
     let mut texts = BTreeMap::new();
-    let is_valid = |fixture: &&Fixture| fixture.is_stored() && fixture.not_compiled.is_none();
+    let is_valid = |fixture: &&Fixture| {
+        let is_refused = fixture.tags.iter().any(|tag| tag == "refusal");
+        fixture.is_stored() && fixture.not_compiled.is_none() && !is_refused
+    };
     for fixture in corpus.fixtures().filter(is_valid) {
         let bytes = corpus.stored_bytes(fixture).unwrap().into_owned();
         let Ok(source) = Source::from_bytes(&fixture.id, bytes) else {

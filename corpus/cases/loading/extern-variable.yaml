@@ -1,4 +1,4 @@
-about: An `.extern` variable is no obstacle. Compiling a whole program, ptxas ignores the qualifier and defines it.
+about: An `.extern` variable is not error 218, as a function is. ptxas defines it itself, unless it is an array without a size.
 tags: [loading, ptx]
 files:
   k.ptx: |
@@ -10,6 +10,6 @@ files:
 steps:
   - concat: {parts: k.ptx, output: module.ptx}
 loads:
-  - {gpu: 8.0, verdict: jit}
+  - {gpu: 8.0, verdict: unknown, says: [counter, --compile]}
 expect:
   objects: [{kind: ptx, undefined: [counter], ptx: {undefined_functions: []}, kernels: [{name: k}]}]

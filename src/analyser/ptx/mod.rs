@@ -19,7 +19,7 @@ use lexer::{Lexer, Token};
 use super::bytes::until_nul;
 use super::faults::Faults;
 use super::payload::Payload;
-use crate::report::{NonAscii, Target};
+use crate::report::{NonAscii, Ptx, Target};
 
 pub const VERSION_DIRECTIVE: &[u8] = b".version";
 
@@ -52,7 +52,10 @@ pub(super) fn read(bytes: &[u8], digests: bool, faults: &mut Faults) -> Payload 
     Payload {
         length: text.len(),
         target,
-        ptx: Some(module.header.facts),
+        ptx: Some(Ptx {
+            has_unified: has_unified(text),
+            ..module.header.facts
+        }),
         non_ascii: non_ascii(text),
         kernels: Some(module.kernels),
         functions: Some(module.functions),
@@ -75,6 +78,12 @@ fn tokens(text: &[u8]) -> impl Iterator<Item = (Token<'_>, &[u8])> {
 #[cfg(feature = "suite")]
 pub(crate) fn ptx_tokens(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     tokens(text).map(|(_, text)| text)
+}
+
+fn has_unified(text: &[u8]) -> bool {
+    const UNIFIED: &[u8] = b".unified";
+    memchr::memmem::find(text, UNIFIED).is_some()
+        && tokens(text).any(|(token, _)| token == Token::Directive(UNIFIED))
 }
 
 fn non_ascii(text: &[u8]) -> Option<NonAscii> {
