@@ -94,6 +94,9 @@ wheels:
       - code: opaque_payload
         count: 1
         reason: libnccl_device.ltoir is LTO-IR.
+      - code: unopened_member
+        count: 1
+        reason: libnccl_device.bc is LLVM bitcode for the GPU.
 
   - name: cublas
     about: Hidden containers and bare zstd cubins, where V2 parameter records ship.

@@ -32,10 +32,6 @@ pub fn bare_kind(format: Format) -> Option<Kind> {
     }
 }
 
-pub fn is_gpu_code(format: Format) -> bool {
-    format == Format::Fatbin || bare_kind(format).is_some()
-}
-
 /// Why a file is of no known format, for an error message.
 pub fn describe_unknown(bytes: &[u8]) -> String {
     match bytes {

@@ -194,6 +194,23 @@ fn magic_numbers_of_wrappings_are_nothing_by_themselves() {
 }
 
 #[test]
+fn compressed_files_side_by_side_in_data_are_not_joined() {
+    let archive = gzip(&zip_of(&[("k.cubin", CUBIN)]));
+    let data = [b"\x01", &archive[..], &archive, &gzip(CUBIN), &gzip(CUBIN)].concat();
+    assert_eq!(outcome(&inspect(zip_of(&[("data", &data)]))), (4, vec![]));
+}
+
+#[test]
+fn compressed_text_that_only_begins_like_ptx_is_nothing() {
+    let data = [
+        b"\x01",
+        &gzip(b".version 12.3 .build cuda_12.3 .count 269")[..],
+    ]
+    .concat();
+    assert_eq!(outcome(&inspect(zip_of(&[("data", &data)]))), (0, vec![]));
+}
+
+#[test]
 fn a_zlib_member_is_opened() {
     let mut encoder = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::best());
     encoder.write_all(CUBIN).unwrap();
@@ -217,4 +234,19 @@ fn a_wheels_report_does_not_depend_on_the_threads() {
     });
     assert_eq!(outcome(&alone), (12, vec![Code::UnaccountedBytes; 6]));
     assert_eq!(alone, together);
+}
+
+#[test]
+fn a_packed_program_is_not_taken_for_its_stub() {
+    let stub = include_bytes!("../../corpus/fixtures/host/no-gpu-code/elf/text.so");
+    let mut app_image = stub.to_vec();
+    app_image[8..11].copy_from_slice(b"AI\x02");
+    let closing_record = b"MEI\x0c\x0b\x0a\x0b\x0e\0\0\0\x40\0\0\0\x10\0\0\0\x10";
+    let [upx, bundle] = [&b"UPX!"[..], closing_record].map(|mark| [stub, mark].concat());
+    for program in [app_image, upx, bundle] {
+        assert_eq!(codes(&inspect(program)), [Code::UnopenedMember]);
+    }
+    // PyInstaller's own loader has the magic number, and no record.
+    let loader = [stub, &closing_record[..8], b" is what it looks for"].concat();
+    assert_eq!(codes(&inspect(loader)), []);
 }

@@ -9,6 +9,7 @@ mod release;
 mod scoreboard;
 mod shipped;
 mod sweep;
+mod tamper;
 mod test_tools;
 mod workspace;
 
@@ -28,6 +29,7 @@ enum Task {
     Plant(plant::Args),
     Release(release::Args),
     Sweep(sweep::Args),
+    Tamper(tamper::Args),
     Bench(bench::Args),
     Scoreboard(scoreboard::Args),
     Bindings(bindings::Args),
@@ -43,6 +45,7 @@ fn main() -> ExitCode {
         Task::Plant(args) => plant::run(args),
         Task::Release(args) => release::run(args),
         Task::Sweep(args) => sweep::run(args),
+        Task::Tamper(args) => tamper::run(args),
         Task::Bench(args) => bench::run(args),
         Task::Scoreboard(args) => scoreboard::run(args),
         Task::Bindings(args) => bindings::run(args),

@@ -18,9 +18,9 @@ pub const KPARAM_INFO_V2: u8 = 0x45;
 pub const NUM_BARRIERS: u8 = 0x4c;
 pub const BLOCKS_ARE_CLUSTERS: u8 = 0x5b;
 
-const FRAME_SIZE: u8 = 0x11;
+pub const FRAME_SIZE: u8 = 0x11;
 const CRS_STACK_SIZE: u8 = 0x1e;
-const MAX_STACK_SIZE: u8 = 0x23;
+pub const MAX_STACK_SIZE: u8 = 0x23;
 const SW_WAR: u8 = 0x36;
 const CUDA_API_VERSION: u8 = 0x37;
 const LANGUAGE: u8 = 0x66;

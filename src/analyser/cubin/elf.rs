@@ -44,6 +44,7 @@ pub struct Header {
     pub flags: u32,
     program_table: u64,
     program_table_bytes: u64,
+    program_count: u16,
     section_table: u64,
     section_entry_bytes: usize,
     section_count: u16,
@@ -81,11 +82,17 @@ impl Header {
             flags: fields.u32(flags_at),
             program_table,
             program_table_bytes: u64::from(half(0)) * u64::from(half(1)),
+            program_count: half(1),
             section_table,
             section_entry_bytes: half(2).into(),
             section_count: half(3),
             names_index: half(4),
         })
+    }
+
+    /// The size of a program header, if there are any.
+    pub fn program_entry_bytes(self) -> Option<u64> {
+        (self.program_table_bytes).checked_div(self.program_count.into())
     }
 
     pub fn has_usual_sizes(self) -> bool {
@@ -115,6 +122,7 @@ pub struct Section<'a> {
     pub size: u64,
     pub link: u32,
     pub info: u32,
+    pub entry_bytes: u64,
     /// Empty if the section takes no room in the file, and `None` if it lies outside it.
     pub data: Option<&'a [u8]>,
     name_offset: usize,
@@ -148,6 +156,11 @@ impl<'a> Section<'a> {
             size,
             link,
             info,
+            entry_bytes: if is_64 {
+                fields.u64(56)
+            } else {
+                fields.u32(36).into()
+            },
             data,
             name_offset: fields.u32(0) as usize,
         }

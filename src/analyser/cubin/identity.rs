@@ -6,13 +6,13 @@ use crate::analyser::bytes::{Fields, text, until_nul};
 use crate::analyser::faults::Faults;
 use crate::report::{Code, CodeVersion, Limitation, Suffix, Target};
 
-const OS_ABI_OF_7: u8 = 0x33;
-const OS_ABI_OF_8: u8 = 0x41;
+pub const OS_ABI_OF_7: u8 = 0x33;
+pub const OS_ABI_OF_8: u8 = 0x41;
 const ABI_7_ACCELERATOR: u32 = 0x800;
-const ABI_8_ACCELERATOR: u32 = 0x8;
-const COMPAT_ACCELERATOR_TARGET: u8 = 9;
+pub const ABI_8_ACCELERATOR: u32 = 0x8;
+pub const COMPAT_ACCELERATOR_TARGET: u8 = 9;
 const FIRST_WITH_SUFFIX: u32 = 90;
-const NOTE_CUINFO: u32 = 1000;
+pub const NOTE_CUINFO: u32 = 1000;
 const NOTE_TKINFO: u32 = 2000;
 /// Releases are written as 118 or 135, so a smaller number is something else.
 const FIRST_TOOLKIT: u32 = 10;
@@ -113,8 +113,12 @@ pub fn origin(abi: Abi, elf: &Elf, faults: &mut Faults) -> Origin {
             Some((NOTE_CUINFO, note)) => {
                 origin.virtual_architecture =
                     Fields::at(note, 0, 4).map(|fields| fields.u16(2).into());
-                let with_toolkit = Fields::at(note, 0, 8).filter(|fields| fields.u16(0) >= 2);
-                origin.toolkit = with_toolkit.and_then(|fields| toolkit(fields.u32(4)));
+                // Some cubins of cuBLASLt 13 end the note after the low half of the release.
+                let with_toolkit = Fields::at(note, 0, 6).filter(|fields| fields.u16(0) >= 2);
+                let number = |short: Fields| {
+                    Fields::at(note, 4, 4).map_or(short.u16(4).into(), |whole| whole.u32(0))
+                };
+                origin.toolkit = with_toolkit.map(number).and_then(toolkit);
             }
             Some((NOTE_TKINFO, note)) => {
                 from_tkinfo = Fields::at(note, 0, 4).and_then(|f| toolkit(f.u32(0)));

@@ -28,7 +28,8 @@ impl Usage {
     pub fn add(&mut self, record: Record) {
         let [symbol, value] = record.words();
         match record.id {
-            id::REGCOUNT => self.registers.insert(symbol, value),
+            // cuobjdump takes a count of 0 for none, and then goes by the code's section.
+            id::REGCOUNT if value > 0 => self.registers.insert(symbol, value),
             id::MIN_STACK_SIZE => self.stack.insert(symbol, value),
             _ => None,
         };

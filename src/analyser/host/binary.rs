@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use object::{CompressedFileRange, CompressionFormat, Object, ObjectSection, ObjectSegment};
 
-use super::{compiler_ir, stream};
+use super::{compiler_ir, stream, unopened};
 use crate::analyser::bytes::span;
 use crate::analyser::decompress::{Codec, Decompressor};
 use crate::analyser::fatbin;
@@ -34,6 +34,14 @@ pub fn walk_binary(walker: &mut Walker, place: Place) -> Flow {
     let sections = sections(place.bytes(), &mut faults);
     for (offset, message) in faults {
         walker.limit(place, Code::MalformedHost, offset, message)?;
+    }
+    if let Some(section) = sections.iter().find(|section| section.name == ".nv.info") {
+        let message = "the file has a cubin's sections, but its machine type is not CUDA's";
+        walker.limit(place, Code::MalformedHost, section.range.start, message)?;
+    }
+    if let Some(what) = unopened::describe_packed_program(place.bytes()) {
+        let message = format!("{what} is not opened; unpack it first");
+        walker.limit(place, Code::UnopenedMember, 0, message)?;
     }
     compiler_ir::check_gcc_ir(walker, place, &sections)?;
     let mut position = 0;

@@ -8,12 +8,12 @@ use std::ops::Range;
 use super::tar;
 use crate::analyser::bytes::first_nonzero;
 use crate::analyser::decompress::{Codec, Decompressor, Fault};
-use crate::analyser::detect;
 use crate::analyser::hidden::Guess;
 use crate::analyser::limits::MAX_SPOOLED_BYTES;
 use crate::analyser::view::View;
 use crate::analyser::walk::{Flow, Place, Walker};
-use crate::report::{Code, Format};
+use crate::analyser::{detect, payload};
+use crate::report::{Code, Format, Kind};
 
 /// Enough of the content to tell its format.
 const START_BYTES: u64 = 4096;
@@ -67,10 +67,13 @@ pub fn guess_stream(
 ) -> Flow<Guess> {
     let mut stream = Decompressor::new(codec, place.file, range.clone(), walker.allowance());
     let start = stream.read_up_to(START_BYTES);
-    let format = detect::format(&start);
-    // Payloads that lie side by side in a data section are files of their own.
-    stream.joins_streams = format.is_some_and(|format| !detect::is_gpu_code(format));
+    // cuDNN has tables that begin with `.version`, so only a whole header makes this PTX.
+    let is_ptx = || payload::peek_target(Kind::Ptx, &start).is_some();
+    let detected = detect::format(&start);
+    let format = detected.filter(|&format| format != Format::Ptx || is_ptx());
     if format == Some(Format::Tar) {
+        // Any other files that lie side by side in a data section are files of their own.
+        stream.joins_streams = true;
         walker.enter(place, name(), range.start, |walker, inside| {
             tar::walk_tar_stream(walker, inside, &mut start.chain(&mut stream))
         })?;
@@ -80,7 +83,13 @@ pub fn guess_stream(
             let read = stream.consumed().len();
             return Flow::Continue(Guess::Wrong { read });
         }
-        walker.member(place, name(), range.start, &content)?;
+        walker.enter(place, name(), range.start, |walker, inside| {
+            let inside = inside.in_file(&content);
+            match format == detected {
+                true => walker.file(inside),
+                false => walker.search(inside, 0..content.bytes().len()),
+            }
+        })?;
     }
     report(walker, place, &stream)?;
     Flow::Continue(Guess::Right {

@@ -1,5 +1,8 @@
 //! Archives and compressed formats that are recognised and not opened.
 
+use memchr::memmem;
+
+use crate::analyser::bytes::Fields;
 use crate::analyser::walk::{Flow, Place, Walker};
 use crate::report::Code;
 
@@ -38,6 +41,31 @@ pub fn describe(bytes: &[u8]) -> Option<&'static str> {
     })
 }
 
+/// What a host program carries in a wrapping of its own, if it is one of the usual packers' work.
+pub fn describe_packed_program(bytes: &[u8]) -> Option<&'static str> {
+    const HEAD_BYTES: usize = 1024;
+    // A section table or a signature may follow PyInstaller's closing record.
+    const TAIL_BYTES: usize = 32 * 1024;
+    let head = &bytes[..bytes.len().min(HEAD_BYTES)];
+    let tail = &bytes[bytes.len().saturating_sub(TAIL_BYTES)..];
+    // After its magic number, the record has two big-endian offsets and the length of its table.
+    let has_pyinstaller_record = memmem::find_iter(tail, b"MEI\x0c\x0b\x0a\x0b\x0e").any(|at| {
+        let numbers = Fields::at(tail, at + 8, 12);
+        numbers.is_some_and(|numbers| {
+            let [size, table, table_size] =
+                [0, 4, 8].map(|at| numbers.u32(at).swap_bytes() as usize);
+            table_size > 0 && table + table_size <= size && size <= bytes.len()
+        })
+    });
+    if head.get(8..11) == Some(b"AI\x02") {
+        Some("an AppImage's file system")
+    } else if memmem::find(head, b"UPX!").is_some() {
+        Some("a program packed by UPX")
+    } else {
+        has_pyinstaller_record.then_some("a PyInstaller bundle")
+    }
+}
+
 pub fn walk_unopened(walker: &mut Walker, place: Place) -> Flow {
     let what = describe(place.bytes()).unwrap_or("a wrapping");
     let message = format!("{what} is not opened; unpack it first");
@@ -65,7 +93,7 @@ fn is_cpio(bytes: &[u8]) -> bool {
         // The binary format's magic number is too short to go by, but its last member has a name.
         [0xc7, 0x71, ..] => {
             let tail = &bytes[bytes.len().saturating_sub(64 * 1024)..];
-            memchr::memmem::find(tail, b"TRAILER!!!\0").is_some()
+            memmem::find(tail, b"TRAILER!!!\0").is_some()
         }
         _ => false,
     }

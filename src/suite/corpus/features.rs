@@ -164,7 +164,8 @@ fn known() -> impl Iterator<Item = Key> {
         let versions = Pins::built_in().versions(tool).into_iter();
         versions.filter_map(move |version| release((tool, &version)))
     });
-    named(Sort::Format, Format::ALL)
+    // No fixture is a folder, or makes the machine fail.
+    (named(Sort::Format, Format::ALL).filter(|key| key.2 != Format::Folder.name()))
         .chain(named(Sort::Kind, Kind::ALL).filter(|key| key.2 != Kind::Unknown.name()))
         .chain(named(Sort::Codec, Compression::ALL))
         .chain(named(Sort::Encoding, ZstdEncoding::ALL))
@@ -176,7 +177,7 @@ fn known() -> impl Iterator<Item = Key> {
                 .filter(|&id| is_known_attribute(id))
                 .flat_map(attribute),
         )
-        .chain(named(Sort::Limitation, Code::ALL))
+        .chain(named(Sort::Limitation, Code::ALL).filter(|key| key.2 != Code::SystemFailure.name()))
 }
 
 fn in_object(seen: &Seen) -> Vec<Key> {

@@ -33,6 +33,17 @@ pub fn library(toolbox: &Toolbox, library: Library) -> anyhow::Result<PathBuf> {
     })
 }
 
+/// A `.tar.zst` archive of one library, as conda packages hold it.
+pub fn tar_zst(library: &Path) -> anyhow::Result<PathBuf> {
+    let name = library.file_name().context("a library has a name")?;
+    kept(&format!("{}.tar.zst", name.display()), |file| {
+        let mut archive = tar::Builder::new(zstd::Encoder::new(file, 0)?);
+        archive.append_path_with_name(library, name)?;
+        archive.into_inner()?.finish()?;
+        Ok(())
+    })
+}
+
 /// One cubin with this many kernels.
 pub fn many_kernels(toolbox: &Toolbox, count: usize) -> anyhow::Result<PathBuf> {
     kept(&format!("kernels-{count}.cubin"), |file| {

@@ -3,6 +3,7 @@
 mod inputs;
 mod measure;
 mod questions;
+mod wrappings;
 
 use std::path::PathBuf;
 
@@ -96,6 +97,7 @@ pub fn run(args: Args) -> anyhow::Result<bool> {
         rows: Vec::new(),
     };
     bench.races()?;
+    bench.wrappings()?;
     bench.floors()?;
     bench.growth()?;
     bench.questions()?;

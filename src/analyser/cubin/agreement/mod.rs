@@ -5,12 +5,18 @@
 //! Only what pinned producers and shipped libraries all keep to is demanded: `sh_link`, for one, is
 //! wrong in several shipped cubins.
 
+mod identity;
+
+use std::collections::HashSet;
+
+use super::attributes::{FRAME_SIZE, MAX_STACK_SIZE, MIN_STACK_SIZE, REGCOUNT};
 use super::elf::{
     Elf, SHF_MERCURY, SHT_CUDA_COMPAT, SHT_CUDA_INFO, SHT_NOTE, SHT_STRTAB, SHT_SYMTAB, Section,
-    malformed,
+    Symbol, malformed,
 };
 use super::memory::{Memory, constant_bank};
 use super::reader::Reader;
+use super::records::records;
 use super::symbols::Defined;
 use crate::analyser::bytes::excerpt;
 use crate::report::Code;
@@ -35,7 +41,7 @@ const CHECKED_FLAGS: u64 = SHF_WRITE | SHF_ALLOC | SHF_EXECINSTR | SHF_COMPRESSE
 const SYMBOL_BITS: u32 = 0x00ff_ffff;
 
 /// What a section is, by its name.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Role {
     Symbols,
     Strings,
@@ -51,6 +57,9 @@ enum Role {
 }
 
 pub fn check(elf: &Elf, memory: &Memory, functions: &[Defined], reader: &mut Reader) {
+    if let Err(cause) = identity::check(elf) {
+        return reader.faults.push(malformed(0, cause));
+    }
     let mut names = vec![None; elf.sections.len()];
     for function in functions {
         let code = &elf.sections[function.section];
@@ -72,25 +81,67 @@ pub fn check(elf: &Elf, memory: &Memory, functions: &[Defined], reader: &mut Rea
         let message = format!("{} {cause}", excerpt(function.name));
         reader.faults.push(malformed(code.offset, message));
     }
+    let mut roles_of_the_file = HashSet::new();
     for (index, section) in elf.sections.iter().enumerate() {
         if !reader.faults.is_empty() {
             return;
         }
-        if let Err(cause) = check_section(section, index, &names, reader) {
+        let role = role(section);
+        let checked =
+            check_section(section, role, index, &names, reader).and_then(|()| match role {
+                Some((role, None)) if role.is_unique() && !roles_of_the_file.insert(role) => {
+                    Err("another section has the same name".to_owned())
+                }
+                Some((Role::Records, None)) => check_usage(elf, section),
+                Some((Role::Symbols, _)) if section.entry_bytes != symbol_bytes(elf) => Err(
+                    format!("a symbol does not have {} bytes", section.entry_bytes),
+                ),
+                _ => Ok(()),
+            });
+        if let Err(cause) = checked {
             reader.fault(Code::MalformedCubin, section.offset, section, &cause);
         }
     }
 }
 
+/// The records of the file's own `.nv.info`, which each start with a function's symbol.
+fn check_usage(elf: &Elf, section: &Section) -> Result<(), String> {
+    let symbols = elf
+        .of_kind(SHT_SYMTAB)
+        .next()
+        .map_or(0, |(_, it)| it.bytes().len());
+    let mut has_registers = vec![false; symbols / symbol_bytes(elf) as usize];
+    for record in records(section.bytes(), section.offset).flatten() {
+        if ![REGCOUNT, FRAME_SIZE, MIN_STACK_SIZE, MAX_STACK_SIZE].contains(&record.id) {
+            continue;
+        }
+        let [symbol] = record.words();
+        let Some(has_registers) = has_registers.get_mut(symbol as usize) else {
+            return Err(format!(
+                "a record is about symbol {symbol}, which does not exist"
+            ));
+        };
+        if record.id == REGCOUNT && std::mem::replace(has_registers, true) {
+            return Err(format!("symbol {symbol} has two counts of registers"));
+        }
+    }
+    Ok(())
+}
+
+fn symbol_bytes(elf: &Elf) -> u64 {
+    Symbol::entry_bytes(elf.header.is_64) as u64
+}
+
 /// `functions` has, for each code section, the function that it is named after.
 fn check_section(
     section: &Section,
+    role: Option<(Role, Option<&[u8]>)>,
     index: usize,
     functions: &[Option<&Defined>],
     reader: &mut Reader,
 ) -> Result<(), String> {
     let Section { kind, flags, .. } = *section;
-    let Some((role, function_name)) = role(section) else {
+    let Some((role, function_name)) = role else {
         let is_read = [SHT_SYMTAB, SHT_CUDA_INFO, SHT_CUDA_COMPAT].contains(&kind);
         return match is_read {
             true => Err(format!(
@@ -109,12 +160,16 @@ fn check_section(
             "the section's flags {flags:#x} do not suit its name"
         ));
     }
+    // Only global memory can be that large, and readers keep the others' sizes in 32 bits.
+    if section.size > u32::MAX.into() && !matches!(role, Role::Global | Role::InitialisedGlobal) {
+        return Err(format!("no GPU has room for its {} bytes", section.size));
+    }
     let owner = match role {
         Role::Code => index,
         _ => section.info as usize,
     };
     let agrees = match (function_name, functions.get(owner).copied().flatten()) {
-        (None, _) => role != Role::Records || section.info == 0,
+        (None, _) => section.info == 0 || matches!(role, Role::Symbols | Role::Note),
         (Some(_), None) => false,
         (Some(_), Some(function)) if role == Role::Code => {
             function.index == section.info & SYMBOL_BITS
@@ -157,7 +212,11 @@ fn role<'a>(section: &Section<'a>) -> Option<(Role, Option<&'a [u8]>)> {
     ];
     let name = section.name_onwards;
     if let Some((bank, rest)) = constant_bank(name) {
-        return Some((Role::Constants(bank), rest.strip_prefix(b".")));
+        return match rest {
+            [0, ..] => Some((Role::Constants(bank), None)),
+            [b'.', function @ ..] => Some((Role::Constants(bank), Some(function))),
+            _ => None,
+        };
     }
     let of_the_file = OF_THE_FILE
         .iter()
@@ -174,6 +233,11 @@ fn is_named_after(name_onwards: Option<&[u8]>, function: &[u8]) -> bool {
 }
 
 impl Role {
+    /// Whether the file as a whole has at most one such section.
+    fn is_unique(self) -> bool {
+        !matches!(self, Self::Strings | Self::Note | Self::Shared)
+    }
+
     fn allows_type(self, kind: u32) -> bool {
         match self {
             Self::Symbols => kind == SHT_SYMTAB,
