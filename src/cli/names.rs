@@ -11,7 +11,7 @@ pub fn short_name(symbol: &str, width: usize) -> String {
         return cut(symbol, width);
     };
     let whole = whole.strip_prefix("void ").unwrap_or(&whole);
-    let whole = whole.replace("(anonymous namespace)", "{anonymous}");
+    let whole = without_versions(whole).replace("(anonymous namespace)", "{anonymous}");
     let fits = |name: &String| name.chars().count() <= width;
     if fits(&whole) {
         return whole;
@@ -42,6 +42,17 @@ pub fn cut(text: &str, width: usize) -> String {
         Some(_) => String::from_iter(text.chars().take(width.saturating_sub(3))) + "...",
         None => text.to_owned(),
     }
+}
+
+/// Drops the inline namespaces of Thrust and CUB, such as `CUB_200700_800_900_NS`.
+fn without_versions(name: &str) -> String {
+    let is_versioned = |scope: &&str| {
+        let mut rests = ["CUB_", "THRUST_", "_V_"].into_iter();
+        let rest = rests.find_map(|start| scope.strip_prefix(start));
+        scope.ends_with("::") && rest.is_some_and(|rest| rest.starts_with(char::is_numeric))
+    };
+    let scopes = name.split_inclusive("::");
+    scopes.filter(|scope| !is_versioned(scope)).collect()
 }
 
 fn without_parameters(name: &str) -> &str {

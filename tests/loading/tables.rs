@@ -37,9 +37,10 @@ fn each_target_has_its_oldest_isa() {
     let versions = listed(&releases, "--list-version");
     let mut targets = listed(&releases, "--list-arch");
     let older = "10 11 12 13 20 21 30 32 35 37 50 52 53 60 61 62 70 72 82 101 101a 101f";
-    targets.extend(older.split(' ').map(|name| format!("sm_{name}")));
+    targets.extend(older.split(' ').map(str::to_owned));
     let mut modules = Vec::new();
-    for target in &targets {
+    for number in targets {
+        let target = &format!("sm_{number}");
         let is_taken = |version: &String| {
             let report = module(version, target, KERNEL).report;
             Gpu::known().any(|gpu| predict(&report, gpu, None).verdict == LoadVerdict::Jit)

@@ -102,8 +102,13 @@ fn an_analyser_that_loses_v2_records_is_caught_and_shrunk_to_a_case() {
     let wrong: Analyser =
         |bytes| with_parameters(analyse(bytes), |p| p.retain(|p| p["record"] != "v2"));
     let trial = Trial::new(wrong).unwrap();
-    let (module, shown) =
-        first_shrunk(|module| Ok(trial.run(module, &[Form::Cubin])?.disagreements));
+    // Hidden parameters bring V2 records too, and would shrink to a small kernel.
+    let (module, shown) = first_shrunk(|module| {
+        if module.kernels().any(|(_, kernel)| kernel.has_hidden()) {
+            return Ok(Vec::new());
+        }
+        Ok(trial.run(module, &[Form::Cubin])?.disagreements)
+    });
     assert_eq!(shown.between, [Side::Analyser, Side::Oracle]);
     let case = load(&super::case_text(&module, &shown, "a test").unwrap());
     let kernels = &case.fixtures[0].expect().unwrap()["objects"][0]["kernels"];
