@@ -14,7 +14,9 @@ use crate::{Group, Limits, limits, platform};
 /// How long the pipes of an ended program may stay open, held by a process that left its group.
 const DRAIN_TIME: Duration = Duration::from_secs(2);
 const SHORTEST_POLL: Duration = Duration::from_micros(100);
-const LONGEST_POLL: Duration = Duration::from_millis(20);
+pub const LONGEST_POLL: Duration = Duration::from_millis(20);
+/// How far the readers of a program's pipes may get ahead.
+pub const QUEUED_CHUNKS: usize = 16;
 
 /// How a program ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,11 +76,16 @@ impl Finished {
     /// The program's own words, short enough to quote: standard error, else standard output.
     pub fn message(&self) -> String {
         let has_stderr = !self.stderr.trim_ascii().is_empty();
-        let text = String::from_utf8_lossy(if has_stderr {
+        Self::quote(&String::from_utf8_lossy(if has_stderr {
             &self.stderr
         } else {
             &self.stdout
-        });
+        }))
+    }
+
+    /// Some words of a program, cut as [`message`](Self::message) cuts them.
+    #[doc(hidden)]
+    pub fn quote(text: &str) -> String {
         let mut lines = text.lines().filter(|line| !line.trim().is_empty());
         let mut quoted: Vec<String> = (lines.by_ref().take(limits::QUOTED_LINES))
             .map(|line| line.chars().take(limits::QUOTED_LINE_CHARS).collect())
@@ -153,13 +160,13 @@ pub fn read_lines<B>(
     }))
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Stream {
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stream {
     Stdout,
     Stderr,
 }
 
-type Chunk = (Stream, Vec<u8>);
+pub type Chunk = (Stream, Vec<u8>);
 
 /// Why a program did not get to end by itself.
 enum Stop<B> {
@@ -220,8 +227,8 @@ fn watch<B>(
     Ok(ending)
 }
 
-fn read_in_background(group: &mut Group) -> io::Result<Receiver<Chunk>> {
-    let (sender, chunks) = mpsc::sync_channel(16);
+pub fn read_in_background(group: &mut Group) -> io::Result<Receiver<Chunk>> {
+    let (sender, chunks) = mpsc::sync_channel(QUEUED_CHUNKS);
     forward(group.leader().stdout.take(), Stream::Stdout, sender.clone())?;
     forward(group.leader().stderr.take(), Stream::Stderr, sender)?;
     Ok(chunks)

@@ -32,7 +32,7 @@ use super::run::SubjectArgs;
 )]
 pub struct Args {
     /// A command that exits with 0 while the file `{}` still shows the failure
-    #[arg(long, conflicts_with_all = ["inputs", "kinds", "fields", "declared"])]
+    #[arg(long, conflicts_with_all = ["batch", "inputs", "kinds", "fields", "declared"])]
     command: Option<String>,
     #[command(flatten)]
     subject: SubjectArgs,

@@ -22,7 +22,7 @@ pub(crate) struct Finding<'a> {
     pub is_optional: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Standing {
     Agrees,
     /// Another value, or a null under `complete`.

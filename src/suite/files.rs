@@ -30,6 +30,12 @@ impl ScratchFile {
     pub fn path(&self) -> &Path {
         &self.path
     }
+
+    /// A program's words without the folder, which has another name each time.
+    pub fn unnamed_in(&self, words: &str) -> String {
+        let name = self.path.file_name().unwrap_or_default().to_string_lossy();
+        words.replace(&*self.path.to_string_lossy(), &name)
+    }
 }
 
 /// Writes a file whole or not at all, and creates its folder if need be.

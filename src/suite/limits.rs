@@ -45,6 +45,12 @@ pub const ID_PART_BYTES: usize = 120;
 /// The time that a subject gets for one input, unless the user gives another.
 pub const SUBJECT_TIME: Duration = Duration::from_secs(10);
 
+/// The time that a batch subject gets to end, once its input is closed.
+pub(crate) const BATCH_EXIT_TIME: Duration = Duration::from_secs(1);
+
+/// What is quoted of a batch subject's line that is no JSON.
+pub(crate) const QUOTED_ANSWER_BYTES: usize = 200;
+
 /// What a subject may print about the largest input.
 pub const SUBJECT_OUTPUT_BYTES: u64 = 256 << 20;
 
@@ -58,6 +64,10 @@ pub(crate) const ANSWER_VALUES_PER_ITEM: u64 = 64;
 
 /// The differences that are kept for one fixture or input. One lost entry can shift thousands of facts.
 pub const DIFFERENCES_KEPT: usize = 50;
+
+/// The messages of refusals and crashes that causes tell apart, and what a cause quotes of one.
+pub(crate) const CAUSE_MESSAGES: usize = 24;
+pub(crate) const CAUSE_WORDS_CHARACTERS: usize = 80;
 
 /// A binary that is attached to a corpus. `fatconf reduce` makes a larger one small.
 pub const ATTACHED_BYTES: u64 = 64 << 20;

@@ -5,6 +5,7 @@
 //! [`run::Run`] scores any other reader on them.
 
 pub mod case;
+mod causes;
 pub mod check;
 mod compiler;
 pub mod controls;
@@ -17,6 +18,7 @@ pub mod gate;
 pub mod html;
 pub mod judge;
 pub mod limits;
+mod manual;
 pub mod oracle;
 mod recorder;
 mod released;

@@ -1,18 +1,25 @@
-//! The numbers in an object's layout that a report leaves out, for the corpus's coverage.
+//! The numbers in an object's layout that a report leaves out, for the corpus's coverage and for
+//! the causes of a subject's failures.
 
 mod codecs;
+mod text;
 
 pub use codecs::{Lz4Sequence, ZstdEncoding, ZstdFrame};
+pub use text::PtxText;
 
 use super::Found;
 use super::cubin::elf::{Elf, Header, SHT_CUDA_INFO, SHT_NOTE, SHT_STRTAB, SHT_SYMTAB, Symbol};
 use super::cubin::records::records;
 use super::fatbin::layout::{RawEntry, flag};
-use crate::report::Compression;
+use crate::report::{Compression, Format};
 
 /// What was measured of one object. A list is empty where the object has no such thing.
 #[derive(Default)]
 pub struct Dimensions {
+    /// The size of the innermost file.
+    pub file_bytes: u64,
+    /// What that file is.
+    pub file_format: Option<Format>,
     pub entry_header_bytes: Option<u64>,
     pub compressed_bytes: Option<u64>,
     pub lz4: Vec<Lz4Sequence>,
@@ -24,16 +31,22 @@ pub struct Dimensions {
     pub record_section_offsets: Vec<u64>,
     pub record_section_bytes: Vec<u64>,
     pub record_bytes: Vec<u64>,
+    pub ptx: Option<PtxText>,
 }
 
 impl Dimensions {
     pub fn of(found: &Found) -> Self {
-        let mut dimensions = Self::default();
+        let mut dimensions = Self {
+            file_bytes: found.file.len() as u64,
+            file_format: super::detect::format(found.file),
+            ..Self::default()
+        };
         if found.object.entry.header.is_some() {
             dimensions.measure_entry(found);
         }
         if let Some(payload) = found.payload {
             dimensions.measure_cubin(payload);
+            dimensions.ptx = found.object.ptx.as_ref().map(|_| PtxText::read(payload));
         }
         dimensions
     }

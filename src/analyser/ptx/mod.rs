@@ -5,7 +5,7 @@ mod body;
 mod directives;
 mod embedded;
 mod header;
-mod lexer;
+pub(super) mod lexer;
 mod module;
 mod parameters;
 mod symbols;

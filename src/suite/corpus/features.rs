@@ -1,7 +1,6 @@
 //! Which features of the formats a corpus has a fixture for.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::ControlFlow;
 
 use fatconf_producers::{Pins, Tool};
 use rayon::prelude::*;
@@ -9,8 +8,8 @@ use serde::Serialize;
 
 use super::Corpus;
 use super::values::{self, Extremes, Seen, ValueRange};
-use crate::analyser::dimensions::{Dimensions, ZstdEncoding};
-use crate::analyser::{Found, Options, Source, attribute_name, is_known_attribute};
+use crate::analyser::dimensions::ZstdEncoding;
+use crate::analyser::{Source, attribute_name, is_known_attribute};
 use crate::loads::Gpu;
 use crate::report::{Code, Compression, EntryHeader, Format, Host, Kind, Target};
 use crate::suite::Error;
@@ -73,7 +72,7 @@ type Key = (Sort, u32, String);
 
 type Flag = (&'static str, fn(&EntryHeader) -> bool);
 
-const FLAGS: [Flag; 10] = [
+pub(crate) const FLAGS: [Flag; 10] = [
     ("32-bit", |header| header.address_bits == 32),
     ("64-bit", |header| header.address_bits == 64),
     ("cuda", |header| header.cuda),
@@ -120,24 +119,12 @@ impl Corpus {
         if fixture.class == Class::Valid
             && let Ok(source) = Source::from_bytes(&fixture.id, self.stored_bytes(fixture)?.into())
         {
-            source.stream(&Options::default(), measure, |seen| {
-                objects.push(seen);
-                ControlFlow::Continue(())
-            });
+            objects = Seen::all_in(&source);
             keys.extend(named(Sort::Format, &[source.input(false).format]));
             keys.extend(fixture.tools().into_iter().filter_map(release));
             keys.extend(objects.iter().flat_map(in_object));
         }
         Ok((keys, values::extremes(&objects)))
-    }
-}
-
-fn measure(found: Found) -> Seen {
-    Seen {
-        dimensions: Dimensions::of(&found),
-        payload_bytes: found.payload.map(|payload| payload.len() as u64),
-        container_bytes: found.container.map(|container| container.len() as u64),
-        object: found.object,
     }
 }
 

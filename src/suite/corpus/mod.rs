@@ -10,11 +10,11 @@
 
 mod add;
 mod export;
-mod features;
+pub(crate) mod features;
 mod lock;
 mod regen;
 mod update;
-mod values;
+pub(crate) mod values;
 
 use std::borrow::Cow;
 use std::collections::{BTreeSet, HashMap};

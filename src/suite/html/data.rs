@@ -11,9 +11,9 @@ use super::Page;
 use crate::suite::case::{Class, Fixture};
 use crate::suite::corpus::Corpus;
 use crate::suite::field::Difference;
-use crate::suite::run::{FixtureResult, Results};
+use crate::suite::run::{Cause, FixtureResult, Results};
 use crate::suite::subject::{Grade, Level};
-use crate::suite::{Error, limits, yaml};
+use crate::suite::{Error, limits, manual, yaml};
 use crate::text::{printable, printable_lines};
 
 #[derive(Serialize)]
@@ -45,11 +45,26 @@ struct SubjectData {
     facts: String,
     /// What keeps it from the next level. Empty at the highest.
     next_level: String,
+    causes: Vec<CauseData>,
     /// The arguments by which it declares what it reads.
     declares: Vec<String>,
     stale_known_failures: Vec<String>,
     /// One for each of the page's fixtures, or none if the subject's run did not select it.
     results: Vec<Option<ResultData>>,
+}
+
+/// Fixtures are given by their positions in the page's list.
+#[derive(Serialize)]
+struct CauseData {
+    summary: String,
+    weak: bool,
+    alternatives: Vec<String>,
+    /// The example is first.
+    fixtures: Vec<usize>,
+    control: Option<usize>,
+    page: String,
+    /// The page may be read far from the manual, so it carries that section.
+    page_text: TextId,
 }
 
 #[derive(Serialize)]
@@ -144,6 +159,9 @@ impl SubjectData {
                 .iter()
                 .map(|it| shown(&it.to_string()))
                 .collect(),
+            causes: (run.causes.iter())
+                .map(|it| CauseData::new(it, fixtures, texts))
+                .collect(),
             declares: run.support.arguments().collect(),
             stale_known_failures: stale
                 .map(|(id, why)| shown(&format!("{id}: {why}")))
@@ -151,6 +169,27 @@ impl SubjectData {
             results: (fixtures.iter())
                 .map(|fixture| Some(ResultData::new(by_id.get(&fixture.id)?, texts)))
                 .collect(),
+        }
+    }
+}
+
+impl CauseData {
+    fn new(cause: &Cause, fixtures: &[&Fixture], texts: &mut Texts) -> Self {
+        let position = |id: &String| fixtures.iter().position(|it| it.id == *id);
+        let others = cause.fixtures.iter().filter(|id| **id != cause.example);
+        let page = manual::Page::ALL
+            .into_iter()
+            .find(|it| it.link() == cause.page);
+        Self {
+            summary: shown(&cause.summary),
+            weak: cause.weak,
+            alternatives: cause.alternatives.iter().map(|it| shown(it)).collect(),
+            fixtures: ([&cause.example].into_iter().chain(others))
+                .filter_map(position)
+                .collect(),
+            control: cause.control.as_ref().and_then(position),
+            page: shown(&cause.page),
+            page_text: texts.add(&page.map(manual::Page::text).unwrap_or_default()),
         }
     }
 }

@@ -11,8 +11,8 @@ const TEMPLATE: &str = include_str!("page.html");
 const STYLE: &str = include_str!("page.css");
 const SCRIPT: &str = include_str!("page.js");
 
-/// A page of subjects against features. A cell opens its fixtures, each with its recipe, the
-/// fields that differ, and the command that repeats it.
+/// A page of each subject's causes, and of subjects against features. A cause or a cell opens its
+/// fixtures, each with its recipe, the fields that differ, and the command that repeats it.
 #[derive(Clone, Debug)]
 pub struct Page<'a> {
     title: String,

@@ -5,8 +5,10 @@
  *    origin: ?string, recipe: [string, number][]}} Fixture */
 /** @typedef {{verdict: string, compared: number, available: number, differences: string[][],
  *    note: ?string, unsupported_fields: number, known_failure: ?string, repeat: string}} Result */
+/** @typedef {{summary: string, weak: boolean, alternatives: string[], fixtures: number[],
+ *    control: ?number, page: string, page_text: number}} Cause */
 /** @typedef {{name: string, level: string, facts: string, next_level: string,
- *    declares: string[], stale_known_failures: string[], results: (?Result)[]}} Subject */
+ *    causes: Cause[], declares: string[], stale_known_failures: string[], results: (?Result)[]}} Subject */
 /** @typedef {{fixture: Fixture, index: number, subject: Subject, result: Result}} Entry */
 
 const VERDICTS = {
@@ -21,6 +23,8 @@ const VERDICTS = {
 const NAMES = Object.keys(VERDICTS);
 const WORST_FIRST = ["concealed", "wrong", "crash", "timeout", "refused", "pass", "unsupported"];
 const CLASSES = ["valid", "damaged", "unspecified"];
+/** The causes of each subject that are shown before the rest is unfolded. */
+const LEADING_CAUSES = 5;
 const FILTERS = ["search", "class", "result", "rows"];
 
 /** The ways to group fixtures into rows, by the value of the Rows filter. */
@@ -69,6 +73,7 @@ function drawFixedParts() {
   byId("subtitle").textContent = `fatconf ${data.fatconf} · ${counted(data.subjects.length, "subject")}`;
   byId("remark").textContent = data.remark ?? "";
   drawScores();
+  drawCauses();
   for (const name of NAMES) {
     byId("result").append(new Option(name));
     byId("legend").append(element("dt", {}, mark(name)), element("dd", {}, VERDICTS[name].meaning));
@@ -91,6 +96,44 @@ function drawScores() {
     element("td", {}, next_level),
   ]);
   fill(byId("scores"), ["Subject", "Level", "Facts", "Next"], rows);
+}
+
+function drawCauses() {
+  for (const subject of data.subjects.filter(({ causes }) => causes.length)) {
+    const items = subject.causes.map((cause) => causeItem(subject, cause));
+    const rest = items.splice(LEADING_CAUSES);
+    const more = element("summary", { className: "quiet" }, counted(rest.length, "smaller cause"));
+    byId("causes").append(
+      data.subjects.length > 1 ? element("h3", {}, subject.name) : "",
+      element("ol", {}, ...items),
+      rest.length ? element("details", {}, more, element("ol", { start: LEADING_CAUSES + 1 }, ...rest)) : "",
+    );
+    byId("causes").hidden = false;
+  }
+}
+
+/** @param {Subject} subject @param {Cause} cause */
+function causeItem(subject, cause) {
+  const entry = (index) => ({ fixture: data.fixtures[index], index, subject, result: subject.results[index] });
+  const link = (text, onclick) => element("button", { className: "link", onclick }, text);
+  const opener = (index) => link(data.fixtures[index].id, () => openCell(data.fixtures[index].id, [entry(index)]));
+  const section = element("pre", { className: "manual" }, data.texts[cause.page_text]);
+  const links = [
+    [link(counted(cause.fixtures.length, "failure"), () => openCell(cause.summary, cause.fixtures.map(entry)))],
+    ["smallest: ", opener(cause.fixtures[0])],
+    cause.control !== null && ["passes: ", opener(cause.control)],
+    ["format: ", link(cause.page, () => openPanel(cause.page, "", [section]))],
+  ];
+  // Every second part of a sentence lies between backquotes.
+  const words = cause.summary.split("`").map((text, at) => (at % 2 ? element("code", {}, text) : text));
+  const rivals = cause.weak && cause.alternatives.length;
+  return element(
+    "li",
+    { className: cause.weak ? "cause weak" : "cause" },
+    element("p", {}, ...words),
+    rivals ? element("p", { className: "quiet" }, `The same fixtures are those ${cause.alternatives.join(", or ")}.`) : "",
+    element("div", { className: "links quiet" }, ...links.filter(Boolean).map((parts) => element("span", {}, ...parts))),
+  );
 }
 
 /** What narrows the fixtures and objects that a subject answers for. */
@@ -150,6 +193,8 @@ function draw() {
     : "No fixture matches.";
   drawTotals(subjects, entries);
   drawMatrix(subjects, entries);
+  // The long table stays folded behind the causes until it is asked for, or narrowed.
+  byId("table").open ||= byId("causes").hidden || FILTERS.some((name) => byId(name).value);
 }
 
 /** A pass on a damaged fixture may be a mere refusal, so each class has a row of its own. */
@@ -254,8 +299,12 @@ function openCell(title, entries) {
   const rank = (entry) => WORST_FIRST.indexOf(entry.result.verdict);
   const items = [...entries].sort((a, b) => rank(a) - rank(b)).map((entry, at) => fixtureItem(entry, at === 0));
   const marks = tally(entries).map(([name, count]) => mark(name, `${count} ${name}`));
+  openPanel(title, element("span", { className: "counts" }, ...marks), items);
+}
+
+function openPanel(title, subtitle, items) {
   byId("cell-title").textContent = title;
-  byId("cell-counts").replaceChildren(element("span", { className: "counts" }, ...marks));
+  byId("cell-counts").replaceChildren(subtitle);
   byId("cell-fixtures").replaceChildren(...items);
   byId("cell").showModal();
   byId("cell").scrollTop = 0;

@@ -6,7 +6,7 @@ use std::path::Path;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::FixtureResult;
+use super::{Cause, FixtureResult, Results};
 use crate::suite::corpus::Corpus;
 use crate::suite::shape::Shape;
 use crate::suite::subject::Grade;
@@ -74,11 +74,22 @@ impl KnownFailures {
     /// Makes the list match some results. It keeps the reasons of entries that still hold, and
     /// the entries of fixtures that exist but were not run.
     pub fn update(&mut self, corpus: &Corpus, results: &[FixtureResult]) {
+        self.update_with(corpus, results, &[]);
+    }
+
+    /// Like [`update`](Self::update), but a new entry's reason is its cause, unless that is weak.
+    pub fn update_by_cause(&mut self, corpus: &Corpus, results: &Results) {
+        self.update_with(corpus, &results.fixtures, &results.causes);
+    }
+
+    fn update_with(&mut self, corpus: &Corpus, results: &[FixtureResult], causes: &[Cause]) {
         for id in self.stale(corpus, results).keys() {
             self.failures.remove(id);
         }
         for result in results.iter().filter(|r| r.score.verdict.is_failure()) {
-            let (verdict, reason) = (result.score.verdict, result.score.reason());
+            let cause = (causes.iter()).find(|it| !it.weak && it.fixtures.contains(&result.id));
+            let reason = cause.map_or_else(|| result.score.reason(), |it| it.summary.clone());
+            let verdict = result.score.verdict;
             self.failures.entry(result.id.clone()).or_insert(Entry {
                 result: verdict,
                 reason: if reason.is_empty() {

@@ -3,17 +3,22 @@
 mod junit;
 mod known;
 mod totals;
+mod variants;
 
 use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+pub use super::causes::Cause;
 pub use known::KnownFailures;
 pub use totals::{FactCounts, NextLevel, Obstacle};
+#[doc(hidden)]
+pub use variants::Baseline;
 
 use super::Error;
 use super::case::{Class, Fixture};
+use super::causes::{self, Outcome, Profiles};
 use super::corpus::{Corpus, Filter};
 use super::subject::{
     FieldCounts, Grade, Graded, Level, Reference, Score, Subject, Support, Tally, plain_name,
@@ -58,6 +63,9 @@ pub struct Results {
     /// What keeps it from a higher level, unless it has the highest.
     #[serde(default)]
     pub next_level: Option<NextLevel>,
+    /// The failures, known ones included, grouped by their likely cause. The largest is first.
+    #[serde(default)]
+    pub causes: Vec<Cause>,
     /// What the subject declared.
     pub support: Support,
     /// Whether something was compared, every failure is known, and no known failure is stale.
@@ -138,20 +146,27 @@ impl Run {
 
     /// Scores the subject on each selected fixture, in parallel.
     pub fn on(&self, corpus: &Corpus) -> Result<Results, Error> {
-        self.support.validate()?;
-        let mut fixtures = corpus.select(&self.filter);
-        fixtures.retain(|fixture| fixture.is_stored());
+        let selected = self.select(corpus)?;
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(self.jobs)
             .build();
         let pool =
             pool.map_err(|cause| Error::Invalid(format!("cannot start threads: {cause}")))?;
-        let each = fixtures
-            .par_iter()
-            .with_max_len(1)
-            .map(|f| self.one(corpus, f));
-        let (fixtures, tallies): (Vec<_>, Vec<_>) =
-            pool.install(|| each.collect::<Result<_, _>>())?;
+        let (fixtures, tallies) = pool.install(|| self.each(corpus, &selected))?;
+        let mut causes = Vec::new();
+        if fixtures.iter().any(|it| it.score.verdict.is_failure()) {
+            let profiles = profiles(corpus, &selected, &tallies)?;
+            let scores = fixtures.iter().map(|it| &it.score);
+            let outcomes =
+                (selected.iter().zip(scores).zip(&tallies)).map(|((fixture, score), tally)| {
+                    Outcome {
+                        fixture,
+                        score,
+                        tally,
+                    }
+                });
+            causes = causes::find(&Vec::from_iter(outcomes), &profiles);
+        }
         let of_class = |&class| {
             (
                 class,
@@ -166,6 +181,7 @@ impl Run {
             level: None,
             facts: FactCounts::default(),
             next_level: None,
+            causes,
             passed: false,
             summary: Summary::of(&fixtures),
             classes: Class::ALL.iter().map(of_class).collect(),
@@ -176,6 +192,22 @@ impl Run {
         results.add_up(&tallies);
         results.allow(&self.known_failures, corpus);
         Ok(results)
+    }
+
+    fn select<'a>(&self, corpus: &'a Corpus) -> Result<Vec<&'a Fixture>, Error> {
+        self.support.validate()?;
+        let mut fixtures = corpus.select(&self.filter);
+        fixtures.retain(|fixture| fixture.is_stored());
+        Ok(fixtures)
+    }
+
+    fn each(
+        &self,
+        corpus: &Corpus,
+        fixtures: &[&Fixture],
+    ) -> Result<(Vec<FixtureResult>, Vec<Tally>), Error> {
+        let each = fixtures.par_iter().with_max_len(1);
+        each.map(|fixture| self.one(corpus, fixture)).collect()
     }
 
     fn one(&self, corpus: &Corpus, fixture: &Fixture) -> Result<(FixtureResult, Tally), Error> {
@@ -206,6 +238,15 @@ impl Run {
         words.extend(self.support.arguments());
         words.join(" ")
     }
+}
+
+/// What the fixtures have, of those that the subject was given.
+fn profiles(corpus: &Corpus, fixtures: &[&Fixture], tallies: &[Tally]) -> Result<Profiles, Error> {
+    let asked = fixtures
+        .iter()
+        .zip(tallies)
+        .map(|(it, tally)| tally.was_asked.then_some(*it));
+    Profiles::of(corpus, &Vec::from_iter(asked))
 }
 
 impl Results {

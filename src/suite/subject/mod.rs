@@ -16,8 +16,12 @@
 //! It gets no standard input, and its standard error is only quoted. Every process that it leaves
 //! in its process group is killed. [`Reference`] says how a reply is scored, and [`Support`] how a
 //! subject declares what it reads.
+//!
+//! A [batch](Subject::batch) subject has no `{}`, and stays running. It reads one path a line, and
+//! answers with one line of JSON: a report, or `{"refused": "why"}`.
 
 mod allowance;
+mod batch;
 mod reference;
 mod score;
 mod support;
@@ -26,6 +30,7 @@ mod tally;
 use std::panic;
 use std::path::Path;
 use std::process::Command;
+use std::sync::Arc;
 use std::time::Duration;
 
 use fatconf_producers::process::{self, Ending, Finished, Limits};
@@ -44,6 +49,7 @@ use super::case::Fixture;
 use super::files::ScratchFile;
 use super::{Error, analyse, limits, quote};
 use allowance::Allowance;
+use batch::Batch;
 
 const PLACEHOLDER: &str = "{}";
 const REFUSAL_STATUS: i32 = 2;
@@ -59,6 +65,8 @@ pub struct Subject {
 struct CommandLine {
     text: String,
     words: Vec<String>,
+    /// Its running copies, if it takes paths on its standard input.
+    batch: Option<Arc<Batch>>,
 }
 
 /// What a subject made of one input.
@@ -85,16 +93,33 @@ impl Subject {
 
     /// A command in which `{}` stands for the input's path.
     pub fn command(text: &str) -> Result<Self, Error> {
-        let invalid = |why| Error::Invalid(format!("the subject {text:?} {why}"));
-        let words = shlex::split(text).ok_or_else(|| invalid("has a quote that is not closed"))?;
-        if !words.iter().skip(1).any(|word| word.contains(PLACEHOLDER)) {
-            return Err(invalid(
-                "needs `{}` where the input's path goes, as in 'my-reader {}'",
-            ));
+        Self::outside(text, None)
+    }
+
+    /// A command that reads one path a line, and answers each with one line. It is started once
+    /// for each thread that asks at the same time, and again after it breaks the protocol.
+    pub fn batch(text: &str) -> Result<Self, Error> {
+        Self::outside(text, Some(Arc::default()))
+    }
+
+    fn outside(text: &str, batch: Option<Arc<Batch>>) -> Result<Self, Error> {
+        let invalid = |why| Err(Error::Invalid(format!("the subject {text:?} {why}")));
+        let Some(words) = shlex::split(text) else {
+            return invalid("has a quote that is not closed");
+        };
+        let arguments = || words.iter().skip(1);
+        if batch.is_none() && !arguments().any(|word| word.contains(PLACEHOLDER)) {
+            return invalid(
+                "needs `{}` where the input's path goes, as in 'my-reader {}', or --batch",
+            );
+        } else if batch.is_some() && arguments().any(|word| word == PLACEHOLDER) {
+            return invalid("has `{}`, but with --batch it reads paths from its standard input");
+        } else if words.is_empty() {
+            return invalid("names no program");
         }
         let text = text.to_owned();
         Ok(Self {
-            command: Some(CommandLine { text, words }),
+            command: Some(CommandLine { text, words, batch }),
             ..Self::analyser()
         })
     }
@@ -115,9 +140,11 @@ impl Subject {
         let command = self
             .command_line()
             .map(|text| format!("--subject {}", quote(text)));
+        let batch =
+            (self.command.as_ref()).and_then(|it| it.batch.as_ref().map(|_| "--batch".into()));
         let time = (self.time != limits::SUBJECT_TIME)
             .then(|| format!("--timeout {}", self.time.as_secs_f64()));
-        command.into_iter().chain(time)
+        command.into_iter().chain(batch).chain(time)
     }
 
     /// Has the subject read some bytes, in a file of this name. It is an error if the command
@@ -131,6 +158,15 @@ impl Subject {
     }
 
     fn ask_within(&self, allowance: Allowance, bytes: &[u8], name: &str) -> Result<Reply, Error> {
+        if let Some(CommandLine {
+            words,
+            batch: Some(batch),
+            ..
+        }) = &self.command
+        {
+            let file = ScratchFile::new(name, bytes)?;
+            return batch.ask(words, &file, self.time, allowance);
+        }
         Ok(Reply::of(
             &self.run_within(allowance.bytes, bytes, name)?,
             allowance,
@@ -150,10 +186,8 @@ impl Subject {
         limits.output_bytes = output;
         let finished = process::run(&mut command.on(file.path()), &limits);
         let mut finished = finished.map_err(Error::io("run", Path::new(&command.words[0])))?;
-        // The scratch folder has another name each time, and results should not.
-        let words = String::from_utf8_lossy(&finished.stderr);
-        finished.stderr = words
-            .replace(&*file.path().to_string_lossy(), file_name)
+        finished.stderr = file
+            .unnamed_in(&String::from_utf8_lossy(&finished.stderr))
             .into();
         Ok(finished)
     }
@@ -220,11 +254,16 @@ fn ask_analyser(bytes: &[u8], file_name: &str) -> Reply {
 impl Reply {
     fn of(finished: &Finished, allowance: Allowance) -> Self {
         match finished.ending {
-            Ending::Exited(0) if allowance.is_passed_by(&finished.stdout) => Self::Crashed(
-                format!("printed more than {} JSON values", allowance.values),
-            ),
-            Ending::Exited(0) => Self::parse(&finished.stdout),
+            Ending::Exited(0) => Self::parse(&finished.stdout, allowance, |cause| {
+                format!("exited with 0, but printed no JSON: {cause}")
+            }),
             Ending::Exited(REFUSAL_STATUS) => Self::Refused(finished.message()),
+            _ => Self::of_failure(finished),
+        }
+    }
+
+    fn of_failure(finished: &Finished) -> Self {
+        match finished.ending {
             Ending::TimedOut(time) => Self::TimedOut(time),
             ending @ Ending::TooMuchOutput(_) => Self::Crashed(ending.to_string()),
             ending => Self::Crashed(match finished.message().as_str() {
@@ -234,12 +273,22 @@ impl Reply {
         }
     }
 
-    fn parse(stdout: &[u8]) -> Self {
-        let stdout = stdout.strip_prefix("\u{feff}".as_bytes()).unwrap_or(stdout);
-        match serde_json::from_slice(stdout) {
+    fn parse(
+        answer: &[u8],
+        allowance: Allowance,
+        if_no_json: impl FnOnce(serde_json::Error) -> String,
+    ) -> Self {
+        if allowance.is_passed_by(answer) {
+            return Self::Crashed(format!(
+                "printed more than {} JSON values",
+                allowance.values
+            ));
+        }
+        let answer = answer.strip_prefix("\u{feff}".as_bytes()).unwrap_or(answer);
+        match serde_json::from_slice(answer) {
             Ok(report @ Value::Object(_)) => Self::Report(report),
             Ok(_) => Self::Crashed("printed JSON that is not an object".to_owned()),
-            Err(cause) => Self::Crashed(format!("exited with 0, but printed no JSON: {cause}")),
+            Err(cause) => Self::Crashed(if_no_json(cause)),
         }
     }
 }

@@ -104,6 +104,7 @@ impl Reference {
             ),
         };
         let Graded { score, tally, .. } = &mut graded;
+        tally.was_asked = true;
         let says_something = report.get("objects").or(report.get("coverage")).is_some();
         match class {
             Class::Valid => tally.add_available(&mut scope.merged),

@@ -24,8 +24,12 @@ pub struct FieldCounts {
 /// A field that is left out is [`Grade::Unsupported`].
 pub(crate) type Shortfall = (Level, Grade, Option<Field>);
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Tally {
+    /// Whether the subject was given the input.
+    pub was_asked: bool,
+    /// Each way in which a field fails the subject.
+    pub failed: BTreeSet<(Field, Standing)>,
     pub fields: BTreeMap<Field, FieldCounts>,
     pub shortfalls: BTreeSet<Shortfall>,
     /// The levels of which some value was given and right.
@@ -46,6 +50,7 @@ impl Tally {
         let level = row
             .level
             .or((row.role == Role::Claim).then_some(Level::Full));
+        (self.failed).extend(grade.is_failure().then_some((field, finding.standing)));
         let shortfall = match grade {
             Grade::Pass => None,
             _ if finding.is_unanswered() => Some(Grade::Unsupported),

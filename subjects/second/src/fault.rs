@@ -1,6 +1,6 @@
 //! The switch that plants a fault.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::fmt;
 
@@ -24,12 +24,12 @@ pub enum Room {
 }
 
 thread_local! {
-    static PLANTED: Cell<Option<Fault>> = const { Cell::new(None) };
+    static PLANTED: RefCell<Vec<Fault>> = const { RefCell::new(Vec::new()) };
     static REACHED: RefCell<BTreeSet<Fault>> = const { RefCell::new(BTreeSet::new()) };
 }
 
-pub fn plant(fault: Option<Fault>) {
-    PLANTED.set(fault);
+pub fn plant(faults: Vec<Fault>) {
+    PLANTED.set(faults);
 }
 
 /// The faults that were asked about since the last call.
@@ -61,13 +61,12 @@ impl Fault {
     }
 
     fn is_planted(self) -> bool {
-        match PLANTED.get() {
-            Some(planted) => planted == self,
-            None => {
+        PLANTED.with_borrow(|planted| {
+            if planted.is_empty() {
                 REACHED.with_borrow_mut(|reached| reached.insert(self));
-                false
             }
-        }
+            planted.contains(&self)
+        })
     }
 }
 

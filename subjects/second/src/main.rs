@@ -1,5 +1,5 @@
-//! A reader of GPU code that shares nothing with fatconf's analyser, and into which one fault at a
-//! time can be planted. `cargo xtask plant` counts the faults that the corpus catches.
+//! A reader of GPU code that shares nothing with fatconf's analyser, and into which faults can be
+//! planted. `cargo xtask plant` counts the faults that the corpus catches.
 
 mod archive;
 mod bytes;
@@ -14,8 +14,9 @@ mod ptx;
 mod zip;
 mod zstd_frame;
 
+use std::collections::{BTreeMap, HashMap};
 use std::process::ExitCode;
-use std::{env, fs, panic};
+use std::{env, fs, io, panic};
 
 use serde_json::{Value, json};
 
@@ -23,9 +24,11 @@ use bytes::Read;
 use fault::Fault;
 
 const USAGE: &str = "\
-usage: second-reader [--fault NAME] FILE     print a report
-       second-reader --list                  print each fault's name and description
-       second-reader --changes NAME,... FILE print those of the faults that change the report";
+usage: second-reader [--fault FAULTS] FILE      print a report
+       second-reader [--fault FAULTS] --batch   the same for each path on the standard input
+       second-reader --list                     print each fault's name and description
+       second-reader --changes FAULTS,... FILE  print those that change the answer, a tab and theirs
+FAULTS is a name, or several joined by +";
 
 /// What has been found so far, and where the reading stands.
 #[derive(Default)]
@@ -43,51 +46,70 @@ struct Findings {
 fn main() -> ExitCode {
     let arguments: Vec<_> = env::args().skip(1).collect();
     let arguments: Vec<_> = arguments.iter().map(String::as_str).collect();
-    let load = |path| fs::read(path).expect("the file can be read");
-    let (fault, path) = match arguments[..] {
-        ["--list"] => {
-            Fault::all().for_each(|fault| println!("{fault}\t{}", fault.description()));
-            return ExitCode::SUCCESS;
+    let names = Fault::all().map(|it| (it.to_string(), it)).collect();
+    let rest = match arguments[..] {
+        ["--fault", faults, ref rest @ ..] => {
+            fault::plant(named(faults, &names));
+            rest
         }
-        ["--changes", names, path] => {
-            print_changes(&Vec::from_iter(names.split(',')), &load(path));
-            return ExitCode::SUCCESS;
+        ref all => all,
+    };
+    match *rest {
+        ["--list"] => Fault::all().for_each(|fault| println!("{fault}\t{}", fault.description())),
+        ["--changes", variants, path] => print_changes(variants, &names, &load(path)),
+        ["--batch"] => {
+            for path in io::stdin().lines().map_while(Result::ok) {
+                println!("{}", answer(&load(&path)));
+            }
         }
-        ["--fault", name, path] => {
-            let fault = Fault::all().find(|fault| fault.to_string() == name);
-            (Some(fault.expect("--list has the fault")), path)
-        }
-        [path] if !path.starts_with("--") => (None, path),
+        [path] if !path.starts_with("--") => match report(&load(path)) {
+            Ok(report) => println!("{report}"),
+            Err(refusal) => {
+                eprintln!("{refusal}");
+                return ExitCode::from(2);
+            }
+        },
         _ => {
             eprintln!("{USAGE}");
             return ExitCode::from(64);
         }
-    };
-    fault::plant(fault);
-    match report(&load(path)) {
-        Ok(report) => {
-            println!("{report}");
-            ExitCode::SUCCESS
-        }
-        Err(refusal) => {
-            eprintln!("{refusal}");
-            ExitCode::from(2)
-        }
     }
+    ExitCode::SUCCESS
+}
+
+fn load(path: &str) -> Vec<u8> {
+    fs::read(path).expect("the file can be read")
+}
+
+fn named(faults: &str, names: &HashMap<String, Fault>) -> Vec<Fault> {
+    let fault = |name| *names.get(name).expect("--list has the fault");
+    faults.split('+').map(fault).collect()
 }
 
 /// Only a fault whose place the sound reading passes can change anything, so no other is tried.
-fn print_changes(names: &[&str], file: &[u8]) {
-    let sound = report(file).ok();
+/// Variants with the same answer share a line.
+fn print_changes(variants: &str, names: &HashMap<String, Fault>, file: &[u8]) {
+    let sound = answer(file);
+    let reached = fault::take_reached();
+    let mut changed = BTreeMap::<_, Vec<_>>::new();
     panic::set_hook(Box::new(|_| ()));
-    for fault in fault::take_reached() {
-        if names.contains(&fault.to_string().as_str()) {
-            fault::plant(Some(fault));
-            if !panic::catch_unwind(|| report(file).ok()).is_ok_and(|faulty| faulty == sound) {
-                println!("{fault}");
+    for variant in variants.split(',') {
+        let faults = named(variant, names);
+        if faults.iter().any(|fault| reached.contains(fault)) {
+            fault::plant(faults);
+            let answer = panic::catch_unwind(|| answer(file)).unwrap_or(Value::Null);
+            if answer != sound {
+                changed.entry(answer.to_string()).or_default().push(variant);
             }
         }
     }
+    for (answer, variants) in changed {
+        println!("{}\t{answer}", variants.join(","));
+    }
+}
+
+fn answer(file: &[u8]) -> Value {
+    report(file).unwrap_or_else(|refusal| json!({"refused": refusal}))
 }
 
 fn report(file: &[u8]) -> Read<Value> {

@@ -1,36 +1,19 @@
 //! `cargo xtask plant`
 
-use std::collections::BTreeMap;
-use std::fs;
-use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::time::Duration;
+mod causes;
+mod reader;
+
+use std::path::PathBuf;
 
 use anyhow::{Context, ensure};
-use fatconf::report::Format;
 use fatconf::suite::corpus::Corpus;
-use fatconf::suite::quote;
-use fatconf::suite::run::{FixtureResult, Run};
-use fatconf::suite::subject::{Subject, Verdict};
+use fatconf::suite::run::FixtureResult;
+use fatconf::suite::subject::Grade;
 use serde::Serialize;
 use serde_json::json;
 
 use crate::workspace;
-
-const READER: &str = "subjects/second";
-const BUILD_FOLDER: &str = "target/second";
-/// Far more than the reader needs, so that a busy machine cannot pass for a caught fault.
-const TIME: Duration = Duration::from_secs(300);
-const INPUTS: [Format; 8] = [
-    Format::Fatbin,
-    Format::Cubin,
-    Format::Ptx,
-    Format::Elf,
-    Format::Pe,
-    Format::Coff,
-    Format::Archive,
-    Format::Zip,
-];
+use reader::Reader;
 
 /// Plant each fault in the second reader, and count those that `fatconf run` catches
 #[derive(clap::Args)]
@@ -41,6 +24,9 @@ pub struct Args {
     /// The corpus to measure [default: the checkout's]
     #[arg(long, value_name = "DIR")]
     corpus: Option<PathBuf>,
+    /// Measure instead how well a run's causes name one fault, and tell three apart
+    #[arg(long)]
+    causes: bool,
     /// Print JSON, with the smallest fixture that catches each fault
     #[arg(long)]
     json: bool,
@@ -70,7 +56,11 @@ pub fn run(args: Args) -> anyhow::Result<bool> {
     });
     ensure!(!faults.is_empty(), "no fault's name matches");
 
-    let mut sound = reader.score(&corpus, None, "")?;
+    if args.causes {
+        return causes::measure(&reader, &corpus, &faults, args.json);
+    }
+
+    let mut sound = reader.run(None)?.on(&corpus)?.fixtures;
     plant_all(&reader, &corpus, &sound, &mut faults)?;
     sound.retain(|result| result.score.verdict.is_failure());
 
@@ -94,25 +84,24 @@ fn plant_all(
     faults: &mut [Fault],
 ) -> anyhow::Result<()> {
     let mut inputs = Vec::new();
-    for result in sound.iter().filter(|r| r.score.verdict == Verdict::Pass) {
+    for result in sound.iter().filter(|r| r.score.verdict == Grade::Pass) {
         let fixture = corpus.fixtures().find(|fixture| fixture.id == result.id);
         let bytes = corpus.stored_bytes(fixture.context("a result has no fixture")?)?;
         inputs.push((&result.id, bytes));
     }
     inputs.sort_by_key(|(id, bytes)| (bytes.len(), *id));
-    let scratch = tempfile::tempdir()?;
-    let file = scratch.path().join("input");
     for (id, bytes) in inputs {
         let mut at_large: Vec<_> = (faults.iter_mut().filter(|f| f.caught_by.is_none())).collect();
         if at_large.is_empty() {
             break;
         }
-        fs::write(&file, bytes)?;
         let names: Vec<_> = at_large.iter().map(|fault| fault.name.as_str()).collect();
-        let changing = reader.ask(&["--changes", &names.join(","), &file.to_string_lossy()])?;
-        at_large.retain(|fault| changing.lines().any(|name| name == fault.name));
+        let changes = reader.changes(&names, &bytes)?;
+        at_large.retain(|fault| changes.iter().any(|(names, _)| names.contains(&fault.name)));
         for fault in at_large {
-            let results = reader.score(corpus, Some(&fault.name), id)?;
+            let mut run = reader.run(Some(&fault.name))?;
+            run.filter.id.clone_from(id);
+            let results = run.on(corpus)?.fixtures;
             if results.iter().any(FixtureResult::is_new_failure) {
                 fault.caught_by = Some(id.clone());
             } else {
@@ -150,66 +139,5 @@ fn print(faults: &[Fault], sound_failures: &[FixtureResult]) {
     if !sound_failures.is_empty() {
         let count = sound_failures.len();
         println!("The reader fails {count} fixtures with no fault planted; --json lists them");
-    }
-}
-
-struct Reader(PathBuf);
-
-impl Reader {
-    fn build(root: &Path) -> anyhow::Result<Self> {
-        let status = workspace::cargo()
-            .args(["build", "--quiet", "--locked", "--target-dir", BUILD_FOLDER])
-            .args(["--manifest-path", &format!("{READER}/Cargo.toml")])
-            .status()
-            .context("cannot run cargo")?;
-        ensure!(status.success(), "{READER} cannot be built");
-        Ok(Self(root.join(BUILD_FOLDER).join("debug/second-reader")))
-    }
-
-    fn faults(&self, root: &Path) -> anyhow::Result<Vec<Fault>> {
-        let path = root.join(READER).join("invisible.yaml");
-        let mut invisible: BTreeMap<String, String> =
-            serde_saphyr::from_str(&fs::read_to_string(&path)?)
-                .with_context(|| path.display().to_string())?;
-        let list = self.ask(&["--list"])?;
-        let faults = (list.lines().filter_map(|line| line.split_once('\t')))
-            .map(|(name, description)| Fault {
-                name: name.to_owned(),
-                description: description.to_owned(),
-                caught_by: None,
-                unscored_on: Vec::new(),
-                invisible: invisible.remove(name),
-            })
-            .collect();
-        let unknown: Vec<_> = invisible.keys().collect();
-        ensure!(
-            unknown.is_empty(),
-            "{}: no faults {unknown:?}",
-            path.display()
-        );
-        Ok(faults)
-    }
-
-    fn ask(&self, arguments: &[&str]) -> anyhow::Result<String> {
-        let output = Command::new(&self.0).args(arguments).output()?;
-        let (status, words) = (output.status, String::from_utf8_lossy(&output.stderr));
-        ensure!(status.success(), "the reader ended with {status}: {words}");
-        Ok(String::from_utf8(output.stdout)?)
-    }
-
-    /// What `fatconf run` makes of the reader, on the fixtures that the filter selects.
-    fn score(
-        &self,
-        corpus: &Corpus,
-        fault: Option<&str>,
-        filter: &str,
-    ) -> anyhow::Result<Vec<FixtureResult>> {
-        let switch = fault.map_or_else(String::new, |name| format!("--fault {name}"));
-        let command = format!("{} {switch} {{}}", quote(&self.0.to_string_lossy()));
-        let mut run = Run::new(Subject::command(&command)?.with_time_limit(TIME));
-        run.support.inputs = INPUTS.to_vec();
-        run.support.declared_only = true;
-        run.filter.id = filter.to_owned();
-        Ok(run.on(corpus)?.fixtures)
     }
 }
