@@ -7,6 +7,7 @@ mod corpus;
 mod diff;
 mod drafting;
 mod extract;
+mod generate;
 mod inspect;
 mod json_stream;
 mod list;
@@ -49,6 +50,7 @@ enum Command {
     Extract(extract::Args),
     Check(check::Args),
     Run(run::Args),
+    Generate(generate::Args),
     Repro(repro::Args),
     Corpus(corpus::Args),
     Tools(tools::Args),
@@ -81,6 +83,7 @@ pub fn main() -> ExitCode {
         Command::Extract(args) => extract::run(args),
         Command::Check(args) => check::run(args),
         Command::Run(args) => run::run(args),
+        Command::Generate(args) => generate::run(args),
         Command::Repro(args) => repro::run(args),
         Command::Corpus(args) => corpus::run(args),
         Command::Tools(args) => tools::run(args),

@@ -72,6 +72,18 @@ pub(crate) const CAUSE_WORDS_CHARACTERS: usize = 80;
 /// A binary that is attached to a corpus. `fatconf reduce` makes a larger one small.
 pub const ATTACHED_BYTES: u64 = 64 << 20;
 
+/// `generate` stops once a subject has failed this many modules in a row, or has run out of time on
+/// this many in all.
+pub(crate) const FAILED_MODULES_IN_A_ROW: u32 = 20;
+pub(crate) const TIMED_OUT_MODULES: u32 = 3;
+
+/// The cases that it writes. A subject's messages can differ in endless ways.
+pub(crate) const GENERATED_CASES: usize = 20;
+
+/// The time for shrinking one case, and all of them.
+pub(crate) const SHRINKING_TIME: Duration = Duration::from_secs(120);
+pub(crate) const ALL_SHRINKING_TIME: Duration = Duration::from_secs(300);
+
 /// The changes that one bisection reports. A watched field may change at every step.
 pub const BISECT_CHANGES: usize = 8;
 

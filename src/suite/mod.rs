@@ -15,6 +15,7 @@ mod error;
 pub mod field;
 mod files;
 pub mod gate;
+pub mod generate;
 pub mod html;
 pub mod judge;
 pub mod limits;

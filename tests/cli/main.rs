@@ -6,6 +6,7 @@ mod corpus;
 mod diff;
 mod example_subject;
 mod extract;
+mod generate;
 mod html;
 mod inspect;
 mod list;

@@ -113,7 +113,9 @@ fn modules_use_only_what_the_table_allows() {
             let is_allowed = used[0] == module[0] || layer.may_use.contains(&used[0]);
             let is_in_suite =
                 |path: &[String], part| path.len() > 1 && path[..2] == ["suite", part];
-            if !is_allowed || is_in_suite(&module, "case") && is_in_suite(&used, "corpus") {
+            let is_barred = is_in_suite(&module, "case") && is_in_suite(&used, "corpus")
+                || is_in_suite(&module, "generate") && used[0] == "analyser";
+            if !is_allowed || is_barred {
                 breaches.push(format!("{} uses {}", file.display(), used.join("::")));
             }
         }

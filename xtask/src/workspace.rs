@@ -24,23 +24,28 @@ pub fn cargo() -> Command {
 
 /// Builds the optimised `fatconf` program, and returns its path.
 pub fn release_fatconf() -> anyhow::Result<PathBuf> {
-    release_build(&["--bin", "fatconf"])
+    build(&["--release", "--bin", "fatconf"])
+}
+
+/// Builds the `fatconf` program as the tests do, and returns its path.
+pub fn debug_fatconf() -> anyhow::Result<PathBuf> {
+    build(&["--bin", "fatconf"])
 }
 
 /// Builds an optimised example, and returns its path.
 pub fn release_example(name: &str) -> anyhow::Result<PathBuf> {
-    release_build(&["--example", name])
+    build(&["--release", "--example", name])
 }
 
-fn release_build(program: &[&str]) -> anyhow::Result<PathBuf> {
+fn build(program: &[&str]) -> anyhow::Result<PathBuf> {
     let output = cargo()
-        .args(["build", "--release", "--package", "fatconf"])
+        .args(["build", "--package", "fatconf"])
         .args(program)
         .arg("--message-format=json-render-diagnostics")
         .stderr(std::process::Stdio::inherit())
         .output()
         .context("cannot run cargo")?;
-    ensure!(output.status.success(), "the release build failed");
+    ensure!(output.status.success(), "the build failed");
     String::from_utf8_lossy(&output.stdout)
         .lines()
         .filter_map(|line| serde_json::from_str::<serde_json::Value>(line).ok())

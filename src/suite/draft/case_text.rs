@@ -5,7 +5,7 @@ use serde_json::Value;
 const WIDTH: usize = 130;
 
 /// The value, with each `${` written so that it is not taken for a matrix value.
-pub(super) fn escaped(value: &Value) -> Value {
+pub(crate) fn escaped(value: &Value) -> Value {
     match value {
         Value::String(text) => text.replace("${", "$${").into(),
         Value::Array(items) => items.iter().map(escaped).collect(),
@@ -17,7 +17,7 @@ pub(super) fn escaped(value: &Value) -> Value {
     }
 }
 
-pub(super) fn write(case: &Value) -> String {
+pub(crate) fn write(case: &Value) -> String {
     let mut text = String::new();
     block(&mut text, case, 0, false);
     text

@@ -3,7 +3,7 @@
 //! The file is read (`input`, `report_text`), producers are chosen (`mentions`, `plan`), the result
 //! is built and shown to the oracles (`sketch`, `expectations`), and written down (`case_text`).
 
-mod case_text;
+pub(super) mod case_text;
 mod code;
 mod control;
 mod expectations;

@@ -10,6 +10,7 @@ pub(crate) mod cuobjdump;
 mod tests;
 
 use fatconf_oracles::Facts;
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::case::{Class, Fixture};
@@ -82,6 +83,16 @@ impl Truth {
             },
             codes: report.all_limitations().map(|it| it.code).collect(),
             ..Self::plain(FactSource::Analyser, json!(report))
+        }
+    }
+
+    /// For a valid input that has a case's `expect`, and no case.
+    pub fn of_expectation(expect: Value, facts: Option<Facts>) -> Self {
+        let codes = Field::ObjectCode.values(&expect).into_iter();
+        Self {
+            codes: codes.filter_map(|it| Code::deserialize(it).ok()).collect(),
+            facts,
+            ..Self::plain(FactSource::Case, expect)
         }
     }
 

@@ -27,6 +27,19 @@ impl Random {
         range.start() + (self.bits() % count) as u32
     }
 
+    /// A number from 1, with every count of bits as likely as another. One in three is at a power
+    /// of two or beside it, where readers' buffers and integers end.
+    pub fn wide(&mut self, most: u32) -> u32 {
+        let power = 1_u32 << self.within(0..=most.ilog2());
+        let number = match self.within(1..=9) {
+            1 => power - 1,
+            2 => power,
+            3 => power + 1,
+            _ => self.within(power..=most.min(power + (power - 1))),
+        };
+        number.clamp(1, most)
+    }
+
     pub fn one_in(&mut self, chances: u32) -> bool {
         self.within(1..=chances) == 1
     }

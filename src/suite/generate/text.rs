@@ -24,7 +24,7 @@ const COMMENT_FOR_CUDA_12: &str = " /*/ } */ ";
 const COMMENT_FOR_CUDA_13: &str = " /* } // */ ";
 
 pub fn ptx(module: &Module) -> String {
-    let (first_line, awkward_comment) = match module.packing.packer.is_cuda_13 {
+    let (first_line, awkward_comment) = match module.packing.packer.is_cuda_13() {
         true => ("", COMMENT_FOR_CUDA_13),
         false => ("// nvFatbin 12 loses this line.\n", COMMENT_FOR_CUDA_12),
     };
@@ -73,7 +73,7 @@ impl Writer {
     }
 
     fn item(&mut self, header: &Header, item: &Item, index: usize) {
-        let number = (index + 1).to_string();
+        let (name, number) = (item.name(), (index + 1).to_string());
         match &item.kind {
             ItemKind::Kernel(kernel) if header.has_body_parameters() => {
                 self.kernel_with_body_parameters(item, kernel);
@@ -85,9 +85,20 @@ impl Writer {
                 directives,
                 prototype,
             } => {
-                let signature = format!(".func {results} {} {parameters} {directives}", item.name);
+                let signature = format!(".func {results} {name} {parameters} {directives}");
                 self.declare(item, *prototype, |it| it.tokens(&signature));
                 self.tokens("{ ret ; }");
+            }
+            ItemKind::Global(bytes) => self.array(".global", &name, *bytes),
+            ItemKind::Constant(bytes) => self.array(".const", &name, *bytes),
+            ItemKind::Table(word) => {
+                self.tokens(&format!(".visible .global .b8 {name} [ ] = {{"));
+                (self.text).extend(word.to_string().bytes().map(|byte| format!("{byte},")));
+                self.tokens("0 } ;");
+            }
+            ItemKind::Comment(word) => {
+                let (open, close) = self.choose([("/*", "*/"), ("//", "\n")]);
+                self.text += &format!(" {open} {word} .entry ghost() {{ ret; }} {close} ");
             }
             ItemKind::Source(source) => {
                 self.tokens(&format!(
@@ -98,9 +109,15 @@ impl Writer {
                 self.tokens("} }");
             }
             ItemKind::Decoy(text) | ItemKind::External(text) => {
-                self.tokens(&text.replace("INDEX", &number).replace("NAME", &item.name));
+                self.tokens(&text.replace("INDEX", &number).replace("NAME", &name));
             }
         }
+    }
+
+    fn array(&mut self, space: &str, name: &str, bytes: u32) {
+        self.tokens(&format!(".visible {space} .b8 {name} ["));
+        self.number(bytes);
+        self.tokens("] ;");
     }
 
     fn linkage(&mut self, item: &Item) {
@@ -138,7 +155,7 @@ impl Writer {
     }
 
     fn kernel_with_body_parameters(&mut self, item: &Item, kernel: &Kernel) {
-        self.tokens(&format!(".entry {} {{", item.name));
+        self.tokens(&format!(".entry {} {{", item.name()));
         for (ordinal, parameter) in kernel.parameters.iter().enumerate() {
             self.parameter(item, parameter, ordinal);
             self.token(";");
@@ -150,7 +167,7 @@ impl Writer {
     }
 
     fn signature(&mut self, item: &Item, kernel: &Kernel) {
-        self.tokens(&format!(".entry {}", item.name));
+        self.tokens(&format!(".entry {}", item.name()));
         if kernel.parameters.is_empty() && self.choose([false, true]) {
             return;
         }
@@ -192,12 +209,10 @@ impl Writer {
             ParameterKind::Reference { directive, .. } => self.token(directive),
         }
         // ptxas writes a wrong record for a parameter that has the name of another kernel's reference.
-        let owner = if parameter.is_reference() {
-            &item.name
-        } else {
-            ""
-        };
-        self.token(&format!("{owner}p{ordinal}"));
+        self.token(&match parameter.is_reference() {
+            true => format!("r{}_{ordinal}", item.number),
+            false => format!("p{ordinal}"),
+        });
         if let ParameterKind::Array { count, .. } = parameter.kind {
             self.token("[");
             self.number(count);
@@ -234,15 +249,53 @@ impl Writer {
     }
 
     fn statement(&mut self, item: &Item, statement: Statement) {
-        self.tokens(&match statement {
+        // Of two kernels on one line, ptxas loses one's variable if the names are the same.
+        let own = |name| format!("{name}{}", item.number);
+        let each = |count, text: fn(u32) -> String| String::from_iter((0..count).map(text));
+        // ptxas cannot know what the clock says, so it keeps all code that depends on it.
+        let code = match statement {
             Statement::Shared(bytes) => {
-                // Of two kernels on one line, ptxas loses one's variable if the names are the same.
-                let tile = format!("{}tile", item.name);
-                format!(".shared .b8 {tile} [ {bytes} ] ; st.volatile.shared.u8 [ {tile} ] , 1 ;")
+                let tile = own("tile");
+                let declared = format!(".shared .b8 {tile} [ {bytes} ] ;");
+                return self.tokens(&format!(
+                    "{declared} st.volatile.shared.u8 [ {tile} ] , 1 ;"
+                ));
             }
-            Statement::Barrier(number) => format!("bar.sync {number} ;"),
-            Statement::Decoy(text) => text.to_owned(),
-        });
+            Statement::Barrier(number) => return self.tokens(&format!("bar.sync {number} ;")),
+            Statement::Decoy(text) => return self.tokens(text),
+            Statement::Stack(words) => {
+                let frame = own("frame");
+                format!(
+                    ".local .b64 {frame}[{words}]; .reg .u64 %at, %any; mov.u64 %any, %clock64;\n\
+                     mov.u64 %at, {frame}; add.u64 %at, %at, %any; st.local.u64 [{frame}], %any;\n\
+                     ld.local.u64 %at, [%at]; st.volatile.global.u64 [%any], %at;"
+                )
+            }
+            Statement::LiveValues(count) => format!(
+                ".reg .u64 %at; .reg .u32 %v<{count}>; mov.u64 %at, %clock64;\n{}{}",
+                each(count, |it| format!(
+                    "ld.volatile.global.u32 %v{it}, [%at];\n"
+                )),
+                each(count, |it| format!(
+                    "st.volatile.global.u32 [%at], %v{it};\n"
+                )),
+            ),
+            Statement::Exits(count) => format!(
+                ".reg .u32 %any; .reg .pred %is; mov.u32 %any, %clock;\n{}",
+                each(count, |it| format!(
+                    "setp.eq.u32 %is, %any, {it}; @%is exit; pmevent 1;\n"
+                )),
+            ),
+            Statement::BranchTable(count) => format!(
+                ".reg .u32 %any; mov.u32 %any, %clock; table: .branchtargets {}on;\n\
+                 brx.idx %any, table; off: trap; on: pmevent 1;",
+                "off, ".repeat(count as usize),
+            ),
+            Statement::Blocks(depth) => ["{", "}"].map(|it| it.repeat(depth as usize)).concat(),
+        };
+        self.tokens("{");
+        self.text += &format!(" {code} ");
+        self.tokens("}");
     }
 
     fn number(&mut self, value: u32) {
@@ -293,11 +346,11 @@ impl Writer {
             let hugs = self.text.ends_with(['(', '[']) || "()[],;".contains(token);
             return if is_apart || hugs { "" } else { " " };
         };
-        let last_word = self.text.rsplit(char::is_whitespace).next();
-        let follows_directive = last_word.is_some_and(|word| word.starts_with('.'));
+        let last_word = || self.text.rsplit(char::is_whitespace).next();
+        let follows_directive = || last_word().is_some_and(|word| word.starts_with('.'));
         let may_touch = self.text.ends_with(is_mark)
             || token.starts_with(is_mark)
-            || (follows_directive && token.starts_with('.'));
+            || (token.starts_with('.') && follows_directive());
         match random.within(1..=12) {
             1 => random.pick(COMMENTS.into_iter().chain([self.awkward_comment])),
             2 | 3 => random.pick(BLANKS),

@@ -1,12 +1,20 @@
 //! Draws random modules that ptxas accepts.
 
-use super::layout::{LARGE_LIMIT, SMALL_LIMIT, nominal_bytes};
+use super::extremes;
+use super::layout::{LARGE_LIMIT, SMALL_LIMIT, nominal_bytes, nominal_ends};
 use super::model::{
     Directive, Element, Header, Item, ItemKind, Kernel, Linkage, Linking, Mode, Module, Noise,
-    Packing, Parameter, ParameterKind, Payload, Prototype, Statement, Wrapper,
+    Packing, Parameter, ParameterKind, Payload, Prototype, Statement, Word,
 };
 use super::random::Random;
-use super::toolchains::{Arch, BODY_PARAMETERS, PACKERS, PTXAS, Ptxas, isa_versions};
+use super::toolchains::{
+    Arch, BODY_PARAMETERS, LEAST_SHARED_BYTES, ON_DEMAND_PACKERS, ON_DEMAND_PTXAS, PACKERS, PTXAS,
+    Packer, Ptxas, isa_versions,
+};
+use crate::report::Format;
+
+/// For so many modules in a row, one on-demand ptxas and one such packer join the others.
+const TURN_MODULES: u64 = 250;
 
 /// The limit on parameters for the targets of PTX 1.3.
 const OLDEST_LIMIT: u32 = 256;
@@ -91,10 +99,12 @@ const BODY_DECOYS: [&str; 5] = [
     ".pragma \"nounroll\" ;",
 ];
 
-/// Module number `index` of a seed.
-pub fn module(seed: u64, index: u64) -> Module {
+/// Module number `index` of a seed. If `inputs` has some of [`Packing::FORMATS`], it is packed in
+/// one of those. All else is the same for any `inputs`.
+pub fn module(seed: u64, index: u64, inputs: &[Format]) -> Module {
     let random = &mut Random::numbered(seed, index);
-    let ptxas = random.pick(&PTXAS);
+    let turn = seed.wrapping_add(index / TURN_MODULES);
+    let ptxas = random.pick(PTXAS.iter().chain([in_turn(&ON_DEMAND_PTXAS, turn)]));
     let real = random.pick(ptxas.architectures());
     let header = match random.one_in(25) {
         true => oldest_header(random),
@@ -111,18 +121,26 @@ pub fn module(seed: u64, index: u64) -> Module {
         _ if header.has_body_parameters() => Linking::WholeProgram,
         _ if items.iter().any(is_external) => Linking::Relocatable,
         1 => Linking::Relocatable,
-        2 if ptxas.has_linker => Linking::Linked,
+        2 if ptxas.has_linker() => Linking::Linked,
         _ => Linking::WholeProgram,
     };
-    let packing = packing(random, &header);
-    Module {
+    let packers = PACKERS.iter().chain([in_turn(&ON_DEMAND_PACKERS, turn)]);
+    let packer = random.pick(packers.filter(|packer| packer.knows(real)));
+    let packing = packing(random, &header, packer, inputs);
+    let mut module = Module {
         header,
         items,
         ptxas,
         real,
         linking,
         packing,
-    }
+    };
+    extremes::stretch(random, &mut module);
+    module
+}
+
+fn in_turn<T>(releases: &[T], turn: u64) -> &T {
+    &releases[(turn % releases.len() as u64) as usize]
 }
 
 fn noise(random: &mut Random) -> Noise {
@@ -164,7 +182,7 @@ fn oldest_header(random: &mut Random) -> Header {
     }
 }
 
-fn item(random: &mut Random, header: &Header, index: u32) -> Item {
+pub fn item(random: &mut Random, header: &Header, index: u32) -> Item {
     let kind = match random.within(1..=16) {
         _ if header.has_body_parameters() => ItemKind::Kernel(oldest_kernel(random)),
         1..=3 => ItemKind::Decoy(random.pick(MODULE_DECOYS)),
@@ -177,7 +195,8 @@ fn item(random: &mut Random, header: &Header, index: u32) -> Item {
     };
     let linkage = random.pick([Linkage::Local, Linkage::Global, Linkage::Weak]);
     Item {
-        name: format!("{}{index}", random.pick(NAME_STARTS)),
+        stem: Word::plain(random.pick(NAME_STARTS)),
+        number: index,
         linkage: if header.has_body_parameters() {
             Linkage::Local
         } else {
@@ -226,7 +245,9 @@ fn oldest_kernel(random: &mut Random) -> Kernel {
 
 fn kernel(random: &mut Random, header: &Header) -> Kernel {
     let statements = [
-        random.maybe(4, |random| Statement::Shared(random.within(1..=40_000))),
+        random.maybe(4, |random| {
+            Statement::Shared(random.within(LEAST_SHARED_BYTES..=40_000))
+        }),
         random.maybe(4, |random| Statement::Barrier(random.within(0..=15))),
         random.maybe(2, |random| Statement::Decoy(random.pick(BODY_DECOYS))),
     ];
@@ -248,6 +269,15 @@ fn kernel(random: &mut Random, header: &Header) -> Kernel {
     kernel
 }
 
+/// The most bytes of parameters that a kernel may have.
+pub fn parameter_limit(header: &Header) -> u32 {
+    if header.allows(81, 70) {
+        LARGE_LIMIT
+    } else {
+        SMALL_LIMIT
+    }
+}
+
 fn parameters(random: &mut Random, header: &Header) -> Vec<Parameter> {
     let most = random.pick([1, 4, 4, 8, 8, 40]);
     let most_aligned = if random.one_in(6) { 8 } else { 4 };
@@ -258,11 +288,7 @@ fn parameters(random: &mut Random, header: &Header) -> Vec<Parameter> {
         let alignments = random.several(count..=count, alignment);
         Parameter::aligned(kind, alignments)
     });
-    let limit = if header.allows(81, 70) {
-        LARGE_LIMIT
-    } else {
-        SMALL_LIMIT
-    };
+    let limit = parameter_limit(header);
     fit(&mut parameters, limit);
     if random.one_in(4) {
         // The record's version changes past 4,352 bytes, and V1's size has 14 bits.
@@ -275,10 +301,11 @@ fn parameters(random: &mut Random, header: &Header) -> Vec<Parameter> {
     parameters
 }
 
-fn fit(parameters: &mut Vec<Parameter>, limit: u32) {
-    while nominal_bytes(parameters) > limit {
-        parameters.pop();
-    }
+pub fn fit(parameters: &mut Vec<Parameter>, limit: u32) {
+    let fitting = nominal_ends(parameters)
+        .take_while(|&end| end <= limit)
+        .count();
+    parameters.truncate(fitting);
 }
 
 fn parameter_kind(random: &mut Random, header: &Header) -> ParameterKind {
@@ -358,35 +385,51 @@ fn directives(random: &mut Random, header: &Header) -> Vec<Directive> {
     all
 }
 
-fn packing(random: &mut Random, header: &Header) -> Packing {
-    let packer = random.pick(&PACKERS);
+fn packing(
+    random: &mut Random,
+    header: &Header,
+    packer: &'static Packer,
+    inputs: &[Format],
+) -> Packing {
     let mut entries = vec![Payload::Cubin];
     // cuobjdump refuses a whole file for one entry of an architecture that it has dropped.
     if !header.has_body_parameters() {
         entries.insert(random.pick([0, 1]), Payload::Ptx);
         entries.extend(random.maybe(6, |random| random.pick([Payload::Ptx, Payload::Cubin])));
     }
-    let mode = random.pick([
-        Mode::None,
-        Mode::Default,
-        Mode::Speed,
-        Mode::Balance,
-        Mode::Size,
-    ]);
+    let mut modes = vec![Mode::None, Mode::Default];
+    if packer.has_modes() {
+        modes.extend([Mode::Speed, Mode::Balance, Mode::Size]);
+    }
+    let mode = random.pick(modes);
+    // Before there were modes, these options undid `-compress=false`.
+    let may_force = mode != Mode::None || packer.has_modes();
+    let identifiers = ["k", "kernels.cu", "sixteen_letters_"];
+    let options = random.maybe(4, |random| random.pick(["-O3", "-c -maxrregcount=32 "]));
     Packing {
         packer,
         entries,
         mode,
-        compress_all: random.one_in(2),
-        grouped: random.one_in(3) && packer.is_cuda_13 && mode != Mode::None,
-        identifier: random.maybe(2, |random| {
-            random.pick(["k", "kernels.cu", "sixteen_letters_"])
-        }),
-        wrapper: random.pick([
-            Wrapper::None,
-            Wrapper::None,
-            Wrapper::Object,
-            Wrapper::Archive,
-        ]),
+        compress_all: random.one_in(2) && may_force,
+        grouped: random.one_in(3) && packer.has_groups() && mode != Mode::None,
+        is_debug: random.one_in(8) && may_force,
+        identifier: random.maybe(2, |random| Word::plain(random.pick(identifiers))),
+        options: options.filter(|_| packer.is_library()).map(Word::plain),
+        containers: if random.one_in(12) { 2 } else { 1 },
+        format: format(random, inputs),
+        padding: 0,
     }
+}
+
+fn format(random: &mut Random, inputs: &[Format]) -> Format {
+    let weighted = Packing::FORMATS.into_iter().flat_map(|format| {
+        let weight = match format {
+            Format::Fatbin => 16,
+            Format::Elf | Format::Archive => 8,
+            _ => 1,
+        };
+        std::iter::repeat_n(format, weight)
+    });
+    let is_free = !Packing::FORMATS.iter().any(|it| inputs.contains(it));
+    random.pick(weighted.filter(|format| is_free || inputs.contains(format)))
 }

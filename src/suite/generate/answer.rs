@@ -47,40 +47,42 @@ fn with(mut map: Value, more: Value) -> Value {
 
 fn entries(module: &Module) -> Vec<Value> {
     let packing = &module.packing;
-    let mut entries = packing.entries.clone();
-    // Groups follow the plain entries: one of PTX, then one of cubins.
-    entries.sort_by_key(|&payload| is_in_group(packing, payload).then_some(payload));
     let entry = |payload| {
         let (object, arch) = match payload {
             Payload::Ptx => (ptx(module), module.header.target),
             Payload::Cubin => (cubin(module), module.real),
         };
+        let mut header = json!({
+            "identifier": packing.identifier_text(),
+            "debug": packing.is_debug,
+        });
+        if let (Payload::Ptx, Some(options)) = (payload, packing.options) {
+            header["options"] = json!(options.to_string());
+        }
         let fields = json!({
             "target": format!("sm_{arch}"),
             "target_consistency": "consistent",
             "compression": compression(packing, payload),
-            "header": {"identifier": packing.identifier},
+            "header": header,
         });
         with(object, fields)
     };
-    entries.into_iter().map(entry).collect()
-}
-
-/// The library makes a group of a lone entry too, and the program does not.
-fn is_in_group(packing: &Packing, payload: Payload) -> bool {
-    let is_lone = packing.entries.iter().filter(|&&it| it == payload).count() == 1;
-    packing.grouped && !(is_lone && packing.packer.step == "fatbinary")
+    let entries = Payload::ALL.map(entry);
+    let payloads = module.payloads(Form::Packed).into_iter();
+    payloads.map(|it| entries[it as usize].clone()).collect()
 }
 
 fn compression(packing: &Packing, payload: Payload) -> &'static str {
-    let is_wanted =
-        payload == Payload::Ptx || packing.compress_all || is_in_group(packing, payload);
+    let is_wanted = payload == Payload::Ptx
+        || packing.compress_all
+        || packing.is_debug
+        || packing.is_in_group(payload);
     match packing.mode {
         Mode::Size => "zstd",
         Mode::None => "none",
         _ if !is_wanted => "none",
         Mode::Speed => "lz4",
-        Mode::Default if !packing.packer.is_cuda_13 => "lz4",
+        Mode::Default if !packing.packer.is_cuda_13() => "lz4",
         Mode::Default | Mode::Balance => "zstd",
     }
 }
@@ -140,7 +142,7 @@ fn version(number: u32) -> Value {
 }
 
 fn symbol(item: &Item) -> Value {
-    json!({"name": item.name, "linkage": item.linkage})
+    json!({"name": item.name(), "linkage": item.linkage})
 }
 
 fn functions(module: &Module) -> Vec<Value> {
@@ -153,10 +155,10 @@ fn functions(module: &Module) -> Vec<Value> {
         .collect()
 }
 
-fn undefined(module: &Module) -> BTreeSet<&str> {
+fn undefined(module: &Module) -> BTreeSet<String> {
     let is_external = |item: &&Item| matches!(item.kind, ItemKind::External(_));
     let externals = module.items.iter().filter(is_external);
-    externals.map(|item| item.name.as_str()).collect()
+    externals.map(Item::name).collect()
 }
 
 fn ptx_kernel(item: &Item, kernel: &Kernel) -> Value {
@@ -263,15 +265,23 @@ fn directives(kernel: &Kernel) -> Value {
 }
 
 fn resources(module: &Module, kernel: &Kernel) -> Value {
-    let reserves = module.real.number >= 90 && module.linking != Linking::Relocatable;
+    let is_linked = module.linking != Linking::Relocatable;
+    let reserves = module.real.number >= 90 && is_linked;
     let (mut shared_bytes, mut barriers) = (0, 0);
+    let (mut frame_bytes, mut may_spill) = (0, false);
     for statement in &kernel.statements {
         match *statement {
             Statement::Shared(bytes) if reserves => shared_bytes = bytes + RESERVED_SHARED_BYTES,
             Statement::Shared(bytes) => shared_bytes = bytes,
             Statement::Barrier(number) => barriers = number + 1,
-            Statement::Decoy(_) => {}
+            Statement::Stack(words) if is_linked => frame_bytes = words * 8,
+            Statement::LiveValues(_) => may_spill = true,
+            _ => {}
         }
     }
-    json!({"shared_bytes": shared_bytes, "stack_bytes": 0, "local_bytes": 0, "barriers": barriers})
+    let mut facts = json!({"shared_bytes": shared_bytes, "local_bytes": 0, "barriers": barriers});
+    if !may_spill {
+        facts["stack_bytes"] = json!(frame_bytes);
+    }
+    facts
 }

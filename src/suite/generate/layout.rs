@@ -17,8 +17,17 @@ pub struct Layout {
 
 /// The total that the limits apply to: counted from 0, and blind to references.
 pub fn nominal_bytes(parameters: &[Parameter]) -> u32 {
-    let values = parameters.iter().filter(|p| !p.is_reference());
-    values.fold(0, |end, p| end.next_multiple_of(p.alignment()) + p.size())
+    nominal_ends(parameters).last().unwrap_or(0)
+}
+
+/// That total, after each parameter.
+pub fn nominal_ends(parameters: &[Parameter]) -> impl Iterator<Item = u32> {
+    parameters.iter().scan(0_u32, |end, parameter| {
+        if !parameter.is_reference() {
+            *end = end.next_multiple_of(parameter.alignment()) + parameter.size();
+        }
+        Some(*end)
+    })
 }
 
 pub fn is_large(parameters: &[Parameter]) -> bool {

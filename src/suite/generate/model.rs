@@ -1,9 +1,13 @@
 //! A module and the way it is built, as values. Its text, its recipe and the right answer all
 //! follow from these.
 
+use std::fmt;
+
 use serde::Serialize;
 
+use super::random::Random;
 use super::toolchains::{Arch, BODY_PARAMETERS, Isa, Packer, Ptxas};
+use crate::report::{Format, Kind};
 
 /// The seed of the comments, blanks and number bases in a piece of text. `None` writes it plainly.
 pub type Noise = Option<u64>;
@@ -20,6 +24,27 @@ pub struct Module {
 }
 
 impl Module {
+    pub fn format(&self, form: Form) -> Format {
+        match form {
+            Form::Ptx => Format::Ptx,
+            Form::Cubin => Format::Cubin,
+            Form::Packed => self.packing.format,
+        }
+    }
+
+    /// What the objects of a form are, in file order.
+    pub fn payloads(&self, form: Form) -> Vec<Payload> {
+        let packing = &self.packing;
+        if let Some(payload) = form.bare_payload() {
+            return vec![payload];
+        }
+        let mut entries = packing.entries.clone();
+        // Groups follow the plain entries: one of PTX, then one of cubins.
+        let grouped = Payload::ALL.map(|payload| packing.is_in_group(payload).then_some(payload));
+        entries.sort_by_key(|&payload| grouped[payload as usize]);
+        entries.repeat(packing.containers as usize)
+    }
+
     pub fn kernels(&self) -> impl Iterator<Item = (&Item, &Kernel)> {
         self.items.iter().filter_map(|item| match &item.kind {
             ItemKind::Kernel(kernel) => Some((item, kernel)),
@@ -56,10 +81,53 @@ impl Header {
 /// A statement at module level.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Item {
-    pub name: String,
+    pub stem: Word,
+    /// The end of its name. No two items have the same.
+    pub number: u32,
     pub linkage: Linkage,
     pub kind: ItemKind,
     pub noise: Noise,
+}
+
+impl Item {
+    pub fn name(&self) -> String {
+        format!("{}{}", self.stem, self.number)
+    }
+}
+
+/// Text of any length.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Word {
+    pub start: &'static str,
+    /// How many letters follow.
+    pub letters: u32,
+    /// After how many they repeat, which is how far back a compressor finds them.
+    pub period: u32,
+}
+
+impl Word {
+    pub const fn plain(start: &'static str) -> Self {
+        Self {
+            start,
+            letters: 0,
+            period: 1,
+        }
+    }
+}
+
+impl fmt::Display for Word {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut random = Random::new(self.period.into());
+        let letter = |_| char::from(b'a' + (random.bits() % 26) as u8);
+        let pattern = String::from_iter((0..self.period.min(self.letters)).map(letter));
+        let letters = pattern.repeat(self.letters.div_ceil(self.period) as usize);
+        write!(
+            formatter,
+            "{}{}",
+            self.start,
+            &letters[..self.letters as usize]
+        )
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize)]
@@ -80,6 +148,13 @@ pub enum ItemKind {
         directives: &'static str,
         prototype: Option<Prototype>,
     },
+    /// An array of this many bytes, without initial values.
+    Global(u32),
+    /// The same in constant memory.
+    Constant(u32),
+    /// An array in global memory that holds this text.
+    Table(Word),
+    Comment(Word),
     /// Text that makes `NAME` undefined, which only relocatable code may have.
     External(&'static str),
     /// `.nv_intermediate_source_section`, with this text of another language.
@@ -237,6 +312,16 @@ pub enum Statement {
     Shared(u32),
     /// Waits at the barrier of this number.
     Barrier(u32),
+    /// Declares and uses this many 8-byte words of local memory.
+    Stack(u32),
+    /// Keeps this many values in registers at once.
+    LiveValues(u32),
+    /// Exits in this many places. A record lists them.
+    Exits(u32),
+    /// Jumps through a table of this many targets. A record lists them.
+    BranchTable(u32),
+    /// Empty blocks, this deep in one another.
+    Blocks(u32),
     /// Text that changes no fact, though it may look as if it did.
     Decoy(&'static str),
 }
@@ -258,14 +343,57 @@ pub struct Packing {
     pub compress_all: bool,
     /// `-concat`
     pub grouped: bool,
-    pub identifier: Option<&'static str>,
-    pub wrapper: Wrapper,
+    /// `-g`
+    pub is_debug: bool,
+    pub identifier: Option<Word>,
+    /// The compiler options that PTX entries store.
+    pub options: Option<Word>,
+    /// How many copies of the fatbinary follow one another.
+    pub containers: u32,
+    /// One of [`Packing::FORMATS`]. The fatbinaries are in a host file, unless it is the first.
+    pub format: Format,
+    /// The bytes of other data that a host file has before them.
+    pub padding: u32,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+impl Packing {
+    pub const FORMATS: [Format; 11] = {
+        use Format::*;
+        [
+            Fatbin, Elf, Archive, Pe, Coff, Zip, Tar, Gzip, Xz, Bzip2, Zstd,
+        ]
+    };
+
+    /// cuobjdump names the files that it extracts after the last part, so that part is short.
+    pub fn identifier_text(&self) -> Option<String> {
+        self.identifier.map(|word| match word.letters {
+            0 => word.to_string(),
+            _ => format!("{word}/k.cu"),
+        })
+    }
+
+    /// The library makes a group of a lone entry too, and the program does not.
+    pub fn is_in_group(&self, payload: Payload) -> bool {
+        let is_lone = || self.entries.iter().filter(|&&it| it == payload).count() == 1;
+        self.grouped && (self.packer.is_library() || !is_lone())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Payload {
     Ptx,
     Cubin,
+}
+
+impl Payload {
+    pub const ALL: [Self; 2] = [Self::Ptx, Self::Cubin];
+
+    pub fn kind(self) -> Kind {
+        match self {
+            Self::Ptx => Kind::Ptx,
+            Self::Cubin => Kind::Cubin,
+        }
+    }
 }
 
 /// `-compress-mode`
@@ -276,14 +404,6 @@ pub enum Mode {
     Speed,
     Balance,
     Size,
-}
-
-/// What the fatbinary is put into.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Wrapper {
-    None,
-    Object,
-    Archive,
 }
 
 /// A file that is made of each module, in the order in which they are made.
@@ -297,4 +417,12 @@ pub enum Form {
 
 impl Form {
     pub const ALL: [Self; 3] = [Self::Ptx, Self::Cubin, Self::Packed];
+
+    pub fn bare_payload(self) -> Option<Payload> {
+        match self {
+            Self::Ptx => Some(Payload::Ptx),
+            Self::Cubin => Some(Payload::Cubin),
+            Self::Packed => None,
+        }
+    }
 }
