@@ -2,7 +2,7 @@
 
 use std::env;
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::ToolError;
@@ -40,7 +40,6 @@ impl Settings {
     /// The defaults, with the cache in the given folder.
     pub fn new(cache: impl Into<PathBuf>) -> Self {
         let cache = cache.into();
-        let command = |line: &str| line.split(' ').map(OsString::from).collect();
         Self {
             pins: cache.join("pins.json"),
             cache,
@@ -48,7 +47,7 @@ impl Settings {
             index_url: None,
             offline: false,
             build_time: None,
-            pip: ["pip", "pip3", "python3 -m pip"].map(command).into(),
+            pip: pip_commands(env::current_exe().ok().as_deref()),
             network_silence: limits::NETWORK_SILENCE,
             retry_pause: limits::RETRY_PAUSE,
             quiet: false,
@@ -70,6 +69,23 @@ impl Settings {
             ..defaults
         })
     }
+}
+
+/// pipx and uv install a program into a Python environment that is not on `PATH`, so the pip of the
+/// program's own environment comes first.
+fn pip_commands(program: Option<&Path>) -> Vec<Vec<OsString>> {
+    let own =
+        (program.and_then(python_beside)).map(|it| vec![it.into(), "-m".into(), "pip".into()]);
+    let command = |line: &str| line.split(' ').map(OsString::from).collect();
+    let on_path = ["pip", "pip3", "python3 -m pip"].map(command);
+    own.into_iter().chain(on_path).collect()
+}
+
+/// A `python` in any other folder, such as one of downloads, is not the user's choice.
+fn python_beside(program: &Path) -> Option<PathBuf> {
+    let environment = program.parent()?.parent()?;
+    let has = |marker| environment.join(marker).exists();
+    (has("pyvenv.cfg") || has("conda-meta")).then(|| program.with_file_name("python"))
 }
 
 fn user_cache() -> Option<PathBuf> {
@@ -112,4 +128,26 @@ fn seconds(name: &'static str) -> Result<Option<Duration>, ToolError> {
 fn bad(name: &'static str, reason: impl Into<String>) -> ToolError {
     let reason = reason.into();
     ToolError::BadSetting { name, reason }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_pip_of_the_programs_own_environment_comes_first() {
+        let folder = tempfile::tempdir().unwrap();
+        let program = folder.path().join("bin/fatconf");
+        let on_path = pip_commands(None);
+        assert_eq!(pip_commands(Some(&program)), on_path);
+
+        std::fs::write(folder.path().join("pyvenv.cfg"), "").unwrap();
+        let commands = pip_commands(Some(&program));
+        let python = folder.path().join("bin").join("python");
+        assert_eq!(
+            commands[0],
+            [python.as_os_str(), "-m".as_ref(), "pip".as_ref()]
+        );
+        assert_eq!(commands[1..], on_path);
+    }
 }
