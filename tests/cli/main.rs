@@ -4,6 +4,7 @@ mod bisect;
 mod check;
 mod corpus;
 mod diff;
+mod example_pytest;
 mod example_subject;
 mod extract;
 mod generate;

@@ -4,6 +4,7 @@ mod cases;
 mod code_bytes;
 mod gate;
 mod layers;
+mod links;
 mod migration;
 mod scoring;
 mod small_corpus;

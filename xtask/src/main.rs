@@ -2,6 +2,7 @@
 
 mod bench;
 mod bindings;
+mod dist;
 mod generate;
 mod plant;
 mod regen_corpus;
@@ -33,6 +34,7 @@ enum Task {
     Bench(bench::Args),
     Scoreboard(scoreboard::Args),
     Bindings(bindings::Args),
+    Dist(dist::Args),
 }
 
 fn main() -> ExitCode {
@@ -49,6 +51,7 @@ fn main() -> ExitCode {
         Task::Bench(args) => bench::run(args),
         Task::Scoreboard(args) => scoreboard::run(args),
         Task::Bindings(args) => bindings::run(args),
+        Task::Dist(args) => dist::run(args),
     };
     match passed {
         Ok(true) => ExitCode::SUCCESS,

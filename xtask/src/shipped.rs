@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
@@ -34,6 +34,9 @@ pub struct Args {
     /// The pinned release to ask
     #[arg(long, value_name = "VERSION", default_value = RELEASE)]
     cuobjdump: String,
+    /// Check this build of fatconf [default: a release build of the checkout]
+    #[arg(long, value_name = "FILE")]
+    program: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -100,7 +103,7 @@ pub fn run(args: Args) -> anyhow::Result<bool> {
     wheels.retain(|wheel| wheel.name.contains(filter) && (wheel.small || !args.small));
     ensure!(!wheels.is_empty(), "no wheel in {LIST} matches");
     let toolbox = Toolbox::from_env()?;
-    let fatconf = workspace::release_fatconf()?;
+    let fatconf = (args.program.clone()).map_or_else(workspace::release_fatconf, Ok)?;
 
     if !args.json {
         let headings = [

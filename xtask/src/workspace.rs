@@ -1,8 +1,8 @@
 //! The checkout that the tasks work on.
 
-use std::env;
 use std::path::PathBuf;
 use std::process::Command;
+use std::{env, io};
 
 use anyhow::{Context, ensure};
 
@@ -51,4 +51,35 @@ fn build(program: &[&str]) -> anyhow::Result<PathBuf> {
         .filter_map(|line| serde_json::from_str::<serde_json::Value>(line).ok())
         .find_map(|message| message["executable"].as_str().map(PathBuf::from))
         .context("cargo built no program")
+}
+
+/// Installs the pinned packages into a virtual environment, and returns its folder of programs.
+/// Both paths are relative to the root.
+pub fn python_environment(folder: &str, requirements: &str) -> anyhow::Result<PathBuf> {
+    let folder = root().join(folder);
+    let programs = folder.join("bin");
+    let pip = || {
+        let mut command = Command::new(programs.join("python"));
+        command.args(["-m", "pip", "--disable-pip-version-check"]);
+        command
+    };
+    // An environment stops working when its Python is upgraded, or if making it was interrupted.
+    if !(pip().arg("--version").output()).is_ok_and(|output| output.status.success()) {
+        run(Command::new("python3")
+            .args(["-m", "venv", "--clear"])
+            .arg(&folder))?;
+    }
+    run(pip()
+        .args(["install", "--quiet", "--no-input", "--only-binary=:all:"])
+        .args(["--no-deps", "--requirement"])
+        .arg(root().join(requirements)))?;
+    Ok(programs)
+}
+
+/// Runs a command that must succeed, with all of its output on standard error.
+pub fn run(command: &mut Command) -> anyhow::Result<()> {
+    let status = command.stdout(io::stderr()).status();
+    let status = status.with_context(|| format!("cannot run {command:?}"))?;
+    ensure!(status.success(), "{command:?} failed with {status}");
+    Ok(())
 }
