@@ -108,7 +108,7 @@ fn has_too_many_functions(recording: &Recording) -> bool {
     })
 }
 
-/// A scratch folder in which the input has a fixed name, since cuobjdump's output is full of it.
+/// A scratch folder in which the input has a fixed name, since cuobjdump prints that name.
 struct Session<'a> {
     program: &'a Path,
     _scratch: ScratchDir,

@@ -26,7 +26,8 @@ fn live() -> MutexGuard<'static, Live> {
     LIVE.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Starts the thread that cleans up. It must not be started by a confined one.
+/// Starts the thread that cleans up. A confined thread must not be the first to call this, since
+/// the new thread would inherit its restrictions.
 pub fn watch_signals() {
     drop(live());
 }
@@ -36,14 +37,15 @@ fn remove_everything() {
     let live = live();
     live.groups.iter().copied().for_each(platform::kill_group);
     for folder in &live.folders {
-        // Other threads go on making files by the old path, faster than they can be removed.
+        // Renamed first, since other threads create files in it faster than they can be removed.
         let mut doomed = folder.clone().into_os_string();
         doomed.push(".removed");
         let doomed = fs::rename(folder, &doomed).map_or(folder.as_path(), |()| doomed.as_ref());
         // A process that is still dying can add a file during an attempt.
         (0..10).any(|_| fs::remove_dir_all(doomed).is_ok());
     }
-    // With the lock held for good, no other thread starts a program or reports these as crashes.
+    // The lock is never released, so no other thread starts a program or reports a killed one as a
+    // crash.
     mem::forget(live);
 }
 
@@ -70,8 +72,8 @@ impl Group {
     }
 
     /// Like [`spawn`](Self::spawn), but sets the limits just after the start, and the program
-    /// outlives this thread. With nothing to do before `exec` there is no `fork`, which takes as
-    /// long as a whole short run.
+    /// outlives this thread. Without a `pre_exec` hook std avoids `fork`, which takes as long as a
+    /// short run of cuobjdump.
     #[cfg(target_os = "linux")]
     pub(crate) fn spawn_without_fork(command: &mut Command, limits: &Limits) -> io::Result<Self> {
         std::os::unix::process::CommandExt::process_group(command, 0);
@@ -153,9 +155,10 @@ impl ScratchDir {
         &self.0
     }
 
-    /// The full path of a relative one, whose folders are made.
+    /// Creates the parent folders of a path inside it, and returns the full path.
     ///
-    /// Unlike `create_dir_all`, this does not bring the folder itself back after Ctrl-C.
+    /// Unlike `create_dir_all`, this does not recreate the scratch folder once Ctrl-C has removed
+    /// it.
     pub fn prepare(&self, relative: impl AsRef<Path>) -> io::Result<PathBuf> {
         let relative = relative.as_ref();
         let mut folder = self.0.clone();

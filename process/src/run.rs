@@ -212,7 +212,7 @@ fn watch<B>(
         }
     };
     drop(group);
-    // Only the waiting counts, so a slow `on_chunk` loses none of what is in the pipes.
+    // Only time spent waiting counts, so a slow `on_chunk` loses no output.
     let mut patience = DRAIN_TIME;
     while !patience.is_zero() {
         let start = Instant::now();

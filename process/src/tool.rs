@@ -110,7 +110,8 @@ impl ToolCommand {
         run::read_lines(self.start_quickly(limits)?, limits, on_line)
     }
 
-    /// An oracle runs a dozen times for each fixture, for milliseconds each.
+    /// Avoids `fork` where it can: cuobjdump runs a dozen times for each fixture, for milliseconds
+    /// each.
     fn start_quickly(mut self, limits: &Limits) -> io::Result<Group> {
         run::with_pipes(&mut self.command);
         #[cfg(target_os = "linux")]

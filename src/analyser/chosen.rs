@@ -7,7 +7,7 @@ pub(crate) struct Packed<'a> {
     pub members: &'a [String],
     /// With its header.
     pub bytes: &'a [u8],
-    /// Whether the walk found no fault in it, so that what it holds follows from those bytes.
+    /// Whether the walk found no fault in its headers. If so, equal bytes mean equal objects.
     pub is_sound: bool,
 }
 

@@ -3,7 +3,7 @@
 use crate::report::{Kind, Suffix, Target, TargetConsistency};
 
 pub fn compare(kind: Kind, declared: Target, payload: Target) -> TargetConsistency {
-    // A cubin has no way to say `f`.
+    // A cubin cannot record the `f` suffix, so an `sm_100f` entry holds an `sm_100` cubin.
     let declared = match (kind, declared.suffix) {
         (Kind::Cubin, Some(Suffix::Family)) => Target::sm(declared.number, None),
         _ => declared,

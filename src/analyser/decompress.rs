@@ -204,7 +204,7 @@ impl<'a> Decompressor<'a> {
     fn begin_stream(&mut self) {
         let at = self.input.position.get();
         let skippable = skippable_frame(self.input.rest()).filter(|_| self.codec == Codec::Zstd);
-        // pzstd puts four bytes before each frame, where no code fits.
+        // pzstd puts a skippable frame of 4 bytes before each frame. One so small holds no code.
         if let Some(data) = skippable.filter(|data| data.len() > 16) {
             self.skipped.push(at + data.start..at + data.end);
         }

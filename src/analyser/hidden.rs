@@ -1,6 +1,6 @@
 //! The search for GPU code outside the fatbinary sections.
 //!
-//! A magic number only proposes a place. Its format must confirm it, or it is passed over.
+//! A magic number can occur by chance, so it counts only if the data after it parses.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -91,7 +91,8 @@ fn next_magic(place: Place, range: Range<usize>) -> Option<(usize, Magic)> {
     range.clone().step_by(CHUNK_BYTES).find_map(|start| {
         let end = range.end.min(start + CHUNK_BYTES + LONGEST_MAGIC);
         let found = FINDER.find(Input::new(place.bytes()).span(start..end));
-        // One that starts in the overlap may follow a longer one that the chunk's end has cut.
+        // A match in the overlap is left to the next chunk, which may find an earlier and longer
+        // magic number that this chunk's end has cut.
         let found = found.filter(|found| found.start() < start + CHUNK_BYTES);
         (place.file).note_read(found.map_or(end, |found| found.end()) - start);
         found.map(|found| (found.start(), MAGICS[found.pattern().as_usize()].0))

@@ -46,7 +46,7 @@ pub const MAX_INPUT_LIMITATIONS: usize = 10_000;
 pub const MAX_LIMITATIONS_PER_CODE: usize = 32;
 
 /// Names and records read from a cubin, as a multiple of its size. Only a file whose tables point
-/// at the same bytes again and again gets there.
+/// at the same bytes many times reaches it.
 pub const MAX_CUBIN_REREADS: usize = 8;
 
 /// Members of one group. Producers put one in for each target.
@@ -65,14 +65,14 @@ pub const MAX_ATTRIBUTE_DEPTH: usize = 32;
 /// A demangled name, which can grow exponentially. A longer one stays mangled, with no limitation.
 pub const MAX_DEMANGLED_BYTES: usize = 64 * 1024;
 
-/// The names of a host file's sections, or of an archive's members, in all. Only names that share
-/// their bytes again and again get there.
+/// The total length of the names of a host file's sections, or of an archive's members. Only a file
+/// in which many names overlap reaches it.
 pub(super) fn max_name_bytes(file_bytes: usize) -> usize {
     file_bytes.saturating_mul(8).saturating_add(MIB as usize)
 }
 
-/// What the search may decode in vain, in a range of this size. Only magic numbers that each lead
-/// through the same bytes get there, which would take quadratic time.
+/// How much the search may decode after false magic numbers, in a range of this size. Without it,
+/// many magic numbers that each lead into the same long data would take quadratic time.
 pub(super) fn max_misread_bytes(range_bytes: usize) -> usize {
     range_bytes.saturating_mul(8).saturating_add(MIB as usize)
 }

@@ -44,7 +44,7 @@ impl<'a> Opener<'a> {
         if let Some(unpacked) = unpacked {
             check_gaps_between_members(&mut stored, unpacked);
         }
-        // Offsets in a raw payload can be given in the file. Others cannot.
+        // A fault in an uncompressed payload can be given an offset in the file.
         let raw_start = data
             .as_ref()
             .filter(|_| packed.is_none())
@@ -54,7 +54,7 @@ impl<'a> Opener<'a> {
             let slice = part.slice.unwrap_or(0..unpacked.map_or(0, <[u8]>::len));
             let start = raw_start.map(|start| start + slice.start);
             let bytes = unpacked.and_then(|unpacked| unpacked.get(slice));
-            // Where a fault left no bytes, that they do not parse is no second fault.
+            // A payload that is empty because of a reported fault gets no parse error on top.
             let mut bytes = bytes.filter(|b| !b.is_empty() || part.listed.limitations.is_empty());
             if items >= MAX_ITEMS {
                 bytes = None;
@@ -86,7 +86,7 @@ fn count_items(object: &Object) -> usize {
         + (object.cubin.as_ref()).map_or(0, |cubin| cubin.unknown_records.len())
 }
 
-/// Bytes of a group that lie in no member are blamed on the member before them.
+/// Bytes of a group that lie in no member are reported on the member before them.
 fn check_gaps_between_members(stored: &mut Stored, unpacked: &[u8]) {
     let mut end = unpacked.len();
     for (index, part) in stored.parts.iter_mut().enumerate().rev() {

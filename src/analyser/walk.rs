@@ -48,7 +48,7 @@ pub fn walk(
         named_depth: 0,
         unnamed_depth: 0,
     };
-    // Whoever breaks has left a limitation, or is the consumer.
+    // A `Break` needs no handling: it has left a limitation, or the consumer asked to stop.
     let _ = match folder {
         Some(folder) => folder.walk(&mut walker, place),
         None => walker.input(place),
@@ -109,7 +109,7 @@ pub struct Walker<'a> {
 }
 
 impl Walker<'_> {
-    /// Walks a file that the user gave, or one in a folder. Each has the limits to itself.
+    /// Walks a file that the user gave, or one in a folder. The limits start afresh for each.
     pub fn input(&mut self, place: Place) -> Flow {
         self.members = 0;
         self.allowance = Allowance::for_input(place.bytes().len());
@@ -207,8 +207,8 @@ impl Walker<'_> {
         walk(self, inside)
     }
 
-    /// Searches bytes that belong to no member of a stream. They get a name of their own, as
-    /// offsets in them count neither in the file nor in its content.
+    /// Searches bytes that lie between tar members or after a compressed stream. They are reported
+    /// as a member named `bytes at N`, since their offsets count from their own start.
     pub fn search_stray(&mut self, place: Place, offset: usize, stray: &View) -> Flow {
         if self.search == Search::Declared || first_nonzero(stray.bytes()).is_none() {
             return Flow::Continue(());

@@ -28,8 +28,8 @@ fn without_components(mut rest: &str, marker: &str) -> String {
     let mut kept = String::with_capacity(rest.len());
     while let Some(start) = rest.find(marker) {
         let (head, onwards) = rest.split_at(start);
-        // An identifier before it may end in digits too, and components are under 100 bytes unless
-        // the file's name or the list of targets is very long.
+        // The length prefix is taken to have 2 digits, or else 3. It cannot be found by scanning
+        // back, since the identifier before it may end in digits too.
         let component = [2, 3].into_iter().find_map(|digits| {
             let length: usize = head.get(head.len().checked_sub(digits)?..)?.parse().ok()?;
             let is_generated =

@@ -64,8 +64,8 @@ pub fn apply(recording: &Recording, entries: &mut Vec<Entry>) -> Result<()> {
     Ok(())
 }
 
-/// The entries that the listed cubins, or PTX files, belong to. The list skips obfuscated entries
-/// and takes in one unknown kind without a word, so there are none unless the numbers fit.
+/// The entries that the listed cubins, or PTX files, belong to. The list silently skips obfuscated
+/// entries and includes one unknown kind, so nothing is paired unless the counts match.
 fn owners(entries: &mut [Entry], cubins: bool, listed: usize, cut_short: bool) -> Vec<&mut Entry> {
     let is_listed = |entry: &&mut Entry| match entry.kind {
         Kind::Cubin => cubins,

@@ -48,7 +48,7 @@ fn per_entry<T>(
         .filter(|block| title(&block[0]) != Some(entries::GROUP))
         .collect();
     if run.failed() {
-        // It stopped somewhere inside the last one.
+        // cuobjdump failed inside the last entry, so that block is incomplete.
         blocks.pop();
     }
     let walk_failed = recording.run(Dump::Entries).is_some_and(Run::failed);
@@ -72,7 +72,7 @@ fn per_entry<T>(
     Ok(parsed.map_err(|error| error.in_dump(dump))?.into_iter())
 }
 
-/// The dumps are tied together by nothing but names.
+/// Joins what each dump says of a function. Only the name links them.
 fn join(
     cubin: &mut Cubin,
     symbols: Option<symbols::Symbols>,

@@ -149,8 +149,9 @@ impl<'a> Bench<'a> {
         })))
     }
 
-    /// Some of NVIDIA's releases have an empty entry in their own run path, which means the folder
-    /// that they run in. So a stranger's native library never lies there.
+    /// Some of NVIDIA's programs have an empty entry in their run path, and so load libraries from
+    /// the working directory. An untrusted recipe's shared library is therefore never written
+    /// there.
     fn lay_out_files(&self, folder: &ScratchDir, invocation: &Invocation<'_>) -> Result<(), Fault> {
         for (name, bytes) in self.files.iter() {
             if self.trust == Trust::Trusted || !is_shared_library(bytes) {

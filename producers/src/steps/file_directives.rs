@@ -18,7 +18,8 @@ pub fn looks_up(version: &str) -> bool {
     (parts.next().flatten(), parts.next().flatten()) < (Some(13), Some(4))
 }
 
-/// For a tool whose PTX is packed or made on the way, where it cannot be checked.
+/// For a tool whose PTX input is compressed or generated, so that its paths cannot be checked: an
+/// untrusted recipe may use only a release that does not look them up.
 pub fn check_release(version: &str, trust: Trust) -> Result<(), Fault> {
     if trust == Trust::Trusted || !looks_up(version) {
         return Ok(());
@@ -44,7 +45,8 @@ pub fn check(
         .any(|option| DEBUG_OPTIONS.contains(&&**option));
     // NVRTC runs in `/`, and so calls the recipe's `k.cu` `/k.cu`.
     let is_own = |path: &str| bench.files.get(&FileName::new(&path[1..])).is_ok();
-    // PTX from a bug report is full of the reporter's paths, which mean nothing here.
+    // PTX from a bug report names the reporter's files. Those that do not exist here reveal
+    // nothing.
     let is_harmless = |path: &str| is_absent(path.as_ref()) && (!wants_lines || is_own(path));
     let ptx = bench.files.get(input)?;
     match paths(ptx).find(|path| leads_outside(path) && !is_harmless(path)) {
@@ -60,8 +62,8 @@ pub fn refusal(path: &str) -> String {
     )
 }
 
-/// Under `/proc` and `/dev`, a path can mean another file to the tool than it does to us. So can one
-/// whose bytes are not text.
+/// Whether the path certainly names no file. One under `/proc` or `/dev`, or one that is not valid
+/// text, could name another file for the tool than for this process.
 fn is_absent(path: &Path) -> bool {
     let is_plain = path.is_absolute()
         && !path.components().any(|part| part == Component::ParentDir)

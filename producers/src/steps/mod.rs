@@ -140,7 +140,8 @@ impl Step {
 
 /// What each kind of step does.
 ///
-/// Lock files hold digests of serialised steps, so a new field must be left out at its default.
+/// The lock holds a digest of each step as its case spells it, without defaults. So a change to a
+/// field's default changes fixtures without marking them stale.
 pub(crate) trait Action {
     /// Every file that it names, other than its output.
     fn inputs(&self) -> Vec<&FileName>;

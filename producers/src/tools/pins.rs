@@ -37,8 +37,9 @@ impl Pins {
         Self(entries.expect("producers/pins.json is sound"))
     }
 
-    /// Adds a user's pins. They never give a release another wheel of its own. They may complete it,
-    /// and choose the other wheels of one that is on demand, as they could before it had any.
+    /// Adds a user's pins. They never replace the main wheel of a built-in release. They may add
+    /// its companion wheels, and replace those of an on-demand release, which an earlier fatconf
+    /// left for users to pin.
     pub(super) fn with(mut self, file: &Path) -> Result<Self, ToolError> {
         for entry in load(file)? {
             let is_open =
@@ -139,7 +140,7 @@ struct Entry {
     /// The other wheels of the tree of nvcc or tileiras, or NVRTC's headers.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     with: Vec<Pin>,
-    /// The tool that needs them is on demand, though the others of this wheel are not.
+    /// The tool that needs the `with` wheels is on demand, though this wheel's other tools are not.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     with_on_demand: bool,
 }
@@ -264,7 +265,8 @@ mod tests {
         assert!(Pins::built_in().release(Tool::Nvlink, "12.9.86").is_err());
     }
 
-    /// A lock names a release's wheels, so one more would make every stored NVRTC fixture stale.
+    /// The corpus's lock names a release's wheels, so one more would make every NVRTC fixture
+    /// stale.
     #[test]
     fn the_headers_are_no_part_of_an_nvrtc_release() {
         let pins = Pins::built_in();

@@ -119,8 +119,8 @@ impl Wheel {
         Ok(Self { name, archive })
     }
 
-    /// The index of each file that may be part of a tool, and its path in the tool's tree.
-    /// One member that could escape condemns the wheel, whether it is needed or not.
+    /// The index of each file that may be part of a tool, and its path in the tool's tree. A wheel
+    /// is refused if any member could escape the folder, even one that is not needed.
     fn members(&self) -> Result<Vec<(usize, String)>, ToolError> {
         let bad = |reason: String| ToolError::bad_wheel(&self.name, reason);
         let mut members = Vec::new();

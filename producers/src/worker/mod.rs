@@ -22,7 +22,7 @@ use crate::steps::nvjitlink::NvJitLink;
 use crate::steps::nvrtc::Nvrtc;
 
 const ARGUMENT: &str = "--serve-as-fatconf-worker";
-/// No file of a recipe may begin with a dot.
+/// A recipe's file names cannot begin with a dot, so none collides with this.
 const JOB_FILE: &str = ".job.json";
 const EXIT_REFUSED: i32 = 1;
 /// Outside the statuses that count as a refusal.

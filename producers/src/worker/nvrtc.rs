@@ -53,14 +53,15 @@ pub fn compile(
     program
         .compile(options)
         .map_err(|error| match (error, cuda_headers) {
-            // A lock keeps a refusal's words, which must not depend on where the cache is.
+            // The corpus's lock stores a refusal's message, which must not hold the cache's path.
             (Error::Refused(words), Some(folder)) => {
                 Error::Refused(words.replace(&*folder.to_string_lossy(), "include"))
             }
             (error, _) => error,
         })?;
     if !trusted && file_directives::looks_up(&step.version) {
-        // `#line` can name any file. One that confinement lets us open holds no secret.
+        // `#line` can name any file, whose size and time would reach the output. That leaks only if
+        // the file exists and confinement forbids opening it.
         let is_private = |path: &String| {
             !file_directives::is_exact(path)
                 || Path::new(path).exists() && File::open(path).is_err()

@@ -1,6 +1,6 @@
 //! Stand-ins for the standard headers that kernels often include, and that NVRTC lacks.
 
-/// NVRTC declares the device's share of these by itself.
+/// NVRTC has the device-side declarations of these built in, so their stand-ins are empty.
 const BUILT_IN: &str = "assert.h cassert cstdio cstdlib cstring math.h stdio.h stdlib.h string.h";
 const FROM_LIBCUDACXX: &str = "array cfloat climits cmath complex limits tuple type_traits utility";
 const INTEGERS: &str = "cstddef cstdint inttypes.h stddef.h stdint.h";
@@ -19,8 +19,8 @@ const INTEGER_TYPES: [(&str, &str); 10] = [
     ("uintptr_t", "unsigned long long"),
 ];
 
-/// The name and text of each one that the source names. Any other would hide a header of the same
-/// name inside libcu++.
+/// The name and text of each stand-in that the source names. An unneeded one would shadow a header
+/// of the same name inside libcu++.
 pub fn included_by(source: &[u8]) -> Vec<(&'static str, String)> {
     let forward = |name: &str| {
         format!("#include <cuda/std/{name}>\nnamespace std {{ using namespace ::cuda::std; }}\n")

@@ -210,7 +210,7 @@ fn links_are_read_as_a_browser_reads_them() {
 fn a_server_that_says_when_to_return_is_obeyed_within_a_limit() {
     let busy = |when: &str| reply(&format!("429 Too Many\r\nRetry-After: {when}"), "");
     let mut machine = Machine::new();
-    // Our own pause would never end.
+    // A pause this long shows that `Retry-After` is used in its place.
     machine.settings.retry_pause = Duration::from_secs(1 << 30);
     let mut replies = vec![busy("0"), busy("Thu, 01 Jan 2015 00:00:00 GMT"), busy("1")];
     replies.extend([html_page(), ok(&machine.wheel)]);

@@ -39,7 +39,7 @@ pub(crate) struct Anatomy<'a> {
 }
 
 impl<'a> Anatomy<'a> {
-    /// Damage leaves parts out. It is the report that names it.
+    /// Damaged parts are left out without an error, since the report already lists the damage.
     pub fn of(cubin: &'a [u8]) -> Self {
         let Ok((_, elf)) = super::open(cubin) else {
             return Self::default();
@@ -57,7 +57,7 @@ impl<'a> Anatomy<'a> {
     }
 }
 
-/// Some Mercury sections lie on the bytes of the ordinary ones, which then count for those.
+/// Some Mercury sections overlap ordinary ones. The shared bytes count for the ordinary section.
 fn shares(sections: &[Section]) -> Vec<Share> {
     let is_mercury = |section: &Section| section.flags & SHF_MERCURY != 0;
     let mut in_file = Vec::from_iter(sections.iter().filter(|it| !it.bytes().is_empty()));
@@ -76,7 +76,7 @@ fn shares(sections: &[Section]) -> Vec<Share> {
 }
 
 fn holding(section: &Section) -> Holding {
-    /// Relocations of these go when they go.
+    /// A debug section's relocations count with it, since a build without it has neither.
     const DEBUG: [(&str, Holding); 6] = [
         (".debug_frame", Holding::CallFrames),
         (".debug_line", Holding::LineTables),

@@ -61,7 +61,8 @@ pub(super) fn is_plausible(record: Record) -> bool {
     match fixed_length(id) {
         Some(length) => payload.len() == length,
         None if !rest.is_empty() => false,
-        // A record's header starts with a format of 1 to 4, which no instruction's offset does.
+        // Instruction offsets are multiples of 8. The header of a swallowed record is not, as its
+        // first byte is a format of 1 to 4.
         None if INSTRUCTION_OFFSETS.contains(&id) => words.all(|at| at.is_multiple_of(8)),
         None => !words.any(is_header_of_fixed_length),
     }

@@ -113,8 +113,8 @@ impl Header {
 
 #[derive(Clone, Copy)]
 pub struct Section<'a> {
-    /// The name and all that follows it in the table: names are long, and mostly a prefix is
-    /// enough to tell what a section is.
+    /// The string table from this section's name to the table's end. Names are long, and a prefix
+    /// is mostly enough to classify a section, so the NUL is searched for only on demand.
     pub name_onwards: &'a [u8],
     pub kind: u32,
     pub flags: u64,

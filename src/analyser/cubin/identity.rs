@@ -43,7 +43,7 @@ impl Abi {
 pub fn target_from_header(abi: Abi, header: Header) -> Option<Target> {
     let number = number(abi, header);
     let accelerator = match abi {
-        // The bit meant something else before sm_90.
+        // Before sm_90, the bit for the `a` suffix had another meaning.
         Abi::Seven => number >= FIRST_WITH_SUFFIX && header.flags & ABI_7_ACCELERATOR != 0,
         Abi::Eight if number < FIRST_WITH_SUFFIX => false,
         Abi::Eight if header.flags & ABI_8_ACCELERATOR != 0 => true,

@@ -20,7 +20,7 @@ const UNBOUNDED_STACK: u32 = u32::MAX;
 pub struct Usage {
     registers: HashMap<u32, u32>,
     stack: HashMap<u32, u32>,
-    /// If not, a missing record may only be unread.
+    /// Whether all records could be read. If not, a missing record may lie in the unread part.
     pub is_whole: bool,
 }
 
@@ -28,7 +28,7 @@ impl Usage {
     pub fn add(&mut self, record: Record) {
         let [symbol, value] = record.words();
         match record.id {
-            // cuobjdump takes a count of 0 for none, and then goes by the code's section.
+            // cuobjdump treats a count of 0 as absent, and then takes it from the code section.
             id::REGCOUNT if value > 0 => self.registers.insert(symbol, value),
             id::MIN_STACK_SIZE => self.stack.insert(symbol, value),
             _ => None,
@@ -93,7 +93,7 @@ pub fn read(
         add_launch_fact(&mut kernel, record);
     });
     let checked = parameters.sort_and_check();
-    // Where the records break off, that is the cause, and it has its limitation.
+    // A damaged record list already has a limitation, which explains any missing parameter.
     if let (true, Err(cause)) = (is_whole, &checked) {
         reader.fault(Code::InconsistentParameters, info.offset, info, cause);
     }

@@ -40,7 +40,7 @@ pub fn read(bytes: &[u8], digests: bool, faults: &mut Faults) -> Payload {
             };
         }
     };
-    // Where a part is out of place, what seems to follow the end is probably that part.
+    // If the tables are damaged, bytes after the computed end are probably a misplaced section.
     let length = if elf.faults.is_empty() {
         elf.length
     } else {
@@ -69,7 +69,7 @@ pub fn read(bytes: &[u8], digests: bool, faults: &mut Faults) -> Payload {
         .as_ref()
         .map(|all| all.iter().filter(|s| !s.is_kernel).map(function).collect());
     reader.report_doubt();
-    // After another fault, a disagreement is most likely its consequence.
+    // Checked only in a file with no other fault, which would most likely be the cause.
     if let Some(symbols) = symbols.as_deref().filter(|_| reader.faults.is_empty()) {
         agreement::check(&elf, &memory, symbols, &mut reader);
     }
@@ -86,7 +86,8 @@ pub fn read(bytes: &[u8], digests: bool, faults: &mut Faults) -> Payload {
         attribute_ids: reader.attribute_ids(),
         unknown_records: reader.unknown_records,
     };
-    // A section that has lost its end has lost what was in it. Any other fault is the likelier cause.
+    // Bytes in no section may be the end of one whose size is too small, and so hold lost records.
+    // This is reported only if no other fault explains them.
     if let Some(stray) = elf.first_unaccounted(bytes).filter(|_| faults.is_empty()) {
         let message = format!("{} bytes of the cubin are in no section", stray.len());
         faults.add(Code::UnaccountedBytes, stray.start, message);
@@ -114,13 +115,13 @@ pub fn peek_target(start: &[u8]) -> Option<Target> {
         .or_else(|| identity::target(abi, &Elf::read(start, header).ok()?, &mut Faults::default()))
 }
 
-/// The length of the cubin that `bytes` start with, if they do. A section table is the proof.
+/// The length of the cubin that `bytes` start with. `None` unless it has a section table.
 pub fn embedded_length(bytes: &[u8]) -> Option<usize> {
     Some(Elf::read(bytes, Header::read(bytes).ok()?).ok()?.length)
 }
 
-/// For bytes that start with a cubin whose section table is lost: how far it may reach. A header
-/// alone is a template, so section names or the table's own place must follow it.
+/// The most that a cubin without a readable section table may span. A program may hold a bare ELF
+/// header as a template, so section names must follow it, or it must put its table first.
 pub fn cut_length(bytes: &[u8]) -> Option<usize> {
     const NAMES_REACH: usize = 4096;
     let header = Header::read(bytes).ok()?;
@@ -139,8 +140,8 @@ fn open(bytes: &[u8]) -> Result<(Abi, Elf<'_>), Limitation> {
     Ok((Abi::of(header)?, Elf::read(bytes, header)?))
 }
 
-/// Reads the attribute sections that belong to no kernel: the file's, and device functions'.
-/// A parameter in one of them means that its kernel was lost.
+/// Reads the attribute sections that belong to no kernel: the file's, and device functions'. A
+/// parameter record in one of them means that a kernel's symbol was damaged.
 fn read_unowned_records(
     elf: &Elf,
     memory: &Memory,

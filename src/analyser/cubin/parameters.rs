@@ -13,8 +13,9 @@ const RECORD_BYTES: usize = 12;
 const NO_OFFSET: u32 = 0xffff;
 /// Above this total, ptxas writes V2 records. Up to it, only for a kernel with hidden parameters.
 const MAX_V1_BYTES: u64 = 4352;
-/// Where sm_90 has its parameters in the constant bank. It aligns their address, so they can take
-/// up to this much less than the total that ptxas counts from 0 to choose the record.
+/// Where parameters start in the constant bank on sm_90. That target aligns their address and not
+/// their offset, so the recorded size can be up to this much below the total by which ptxas chose
+/// between V1 and V2.
 const SM_90_START: u64 = 0x210;
 
 #[derive(Default)]
@@ -27,7 +28,8 @@ pub struct Parameters {
     /// Where `PARAM_CBANK` says that they start.
     bank_start: u64,
     undecodable: Option<String>,
-    /// The ordinals and offsets that records of other ids would have as parameter records.
+    /// The ordinal and offset of each other record, read as if it were a parameter record. They
+    /// reveal a parameter whose attribute id was corrupted.
     lookalikes: Vec<(u32, u64)>,
 }
 
@@ -89,8 +91,9 @@ impl Parameters {
         self.declared_bytes.or(self.bank_bytes)
     }
 
-    /// Whether the kernel has hidden parameters, which take bytes and have no record. Ask only once
-    /// the records add up. A large kernel may have one wherever it has padding.
+    /// Whether the kernel has hidden parameters, which take bytes and have no record. Call it only
+    /// after `sort_and_check` has passed. In a kernel above `MAX_V1_BYTES`, any padding could be
+    /// one.
     pub fn has_hidden(&self) -> Option<bool> {
         let passed: u64 = self.list.iter().filter_map(|it| it.size).sum();
         if self.must_have_hidden() {
@@ -151,8 +154,9 @@ impl Parameters {
         // Below sm_90, a reference at the end counts its rounding into the size.
         let ends_in_reference = self.list.last().is_some_and(|last| last.offset.is_none());
         let is_rounded = ends_in_reference && declared == end.next_multiple_of(REFERENCE_ALIGNMENT);
-        // In any other kernel, a hidden parameter at the end looks exactly like a lost record. In
-        // this one, a last record whose id was changed can still be told by its content.
+        // A hidden last parameter looks exactly like a lost last record. So a gap at the end is
+        // accepted only if the kernel must have hidden parameters, and no record of another id
+        // looks like the missing one.
         let is_next = |&(ordinal, offset): &(u32, u64)| {
             ordinal as usize == self.list.len() && (end..declared).contains(&offset)
         };

@@ -11,7 +11,7 @@ use crate::analyser::faults::{Faults, too_many_items};
 use crate::analyser::limits::{MAX_CUBIN_REREADS, MAX_ITEMS};
 use crate::report::{Code, Limitation, UnknownRecord};
 
-/// A record with less than this in its payload has swallowed no parameter.
+/// A record whose payload is shorter than this cannot have swallowed a parameter record.
 const PARAMETER_RECORD_BYTES: usize = 16;
 
 pub struct Reader<'a> {
@@ -112,7 +112,7 @@ impl<'a> Reader<'a> {
         });
     }
 
-    /// Reports a record that was not plausible, unless a fault has been found that explains it.
+    /// Reports a record that was not plausible, unless another fault already explains it.
     pub fn report_doubt(&mut self) {
         if let Some(doubt) = self.doubt.take().filter(|_| self.faults.is_empty()) {
             self.faults.push(doubt);

@@ -83,7 +83,7 @@ pub fn read<'a>(elf: &Elf<'a>, reader: &mut Reader) -> Option<(Vec<Defined<'a>>,
                 format!("symbol {index} has no readable name"),
             ));
         } else if symbol.section == 0 {
-            // No source can have a name with a dot, so such a one is ptxas's own.
+            // A name in source code cannot start with a dot, so ptxas made this one.
             undefined.extend((!name.starts_with(b".")).then(|| text(name)));
         } else if section == 0 || section >= elf.sections.len() {
             reader.faults.push(malformed(
@@ -108,8 +108,8 @@ pub fn read<'a>(elf: &Elf<'a>, reader: &mut Reader) -> Option<(Vec<Defined<'a>>,
     Some((functions, undefined))
 }
 
-/// Of the undefined symbols, weak ones are ptxas's own, the host supplies references, and a launch
-/// supplies shared memory that has no size.
+/// Whether another module must define this undefined symbol. Weak symbols are ptxas's own, the host
+/// binds textures, samplers and surfaces, and a launch sizes dynamic shared memory.
 fn is_needed(symbol: &Symbol) -> bool {
     let is_dynamic_shared = symbol.other & STO_SHARED != 0 && symbol.size == 0;
     symbol.binding == STB_GLOBAL && !STT_REFERENCES.contains(&symbol.kind) && !is_dynamic_shared

@@ -50,7 +50,7 @@ pub fn read(place: Place, container: u64, raw: RawEntry, payload: Range<usize>) 
     stored
 }
 
-/// A header that claims too much can hold a payload, and the next entry's header too.
+/// A header whose size is too large can swallow its payload and the next entry's header.
 fn unaccounted_end_of_header(raw: RawEntry) -> Option<Limitation> {
     let used = usize::try_from(raw.used_bytes()?).ok()?;
     let start = used + first_nonzero(raw.rest.get(used..)?)?;
@@ -98,7 +98,7 @@ pub fn describe(raw: RawEntry, location: Location) -> Listed {
 }
 
 /// The bytes that a header refers to, and what is wrong with the reference. Text has both a length
-/// and a closing NUL, and readers go by either.
+/// and a closing NUL, and readers differ in which they use.
 fn referenced<'a>(
     raw: RawEntry<'a>,
     reference: Option<Reference>,
@@ -225,7 +225,7 @@ fn locate_data(
         if packed == 0 && raw.uncompressed_size() == 0 {
             return Some(Data::raw(payload));
         }
-        // An unknown flag is then probably a new codec, and has its own limitation.
+        // An unknown flag here probably means a new codec, and already has its own limitation.
         if !raw.has(!flag::KNOWN) {
             faults.push(malformed(
                 raw,
@@ -234,13 +234,13 @@ fn locate_data(
         }
         return None;
     }
-    // Readers of the zlib entries of CUDA 4 go by the stored size, so the other may be unset.
+    // The zlib entries of CUDA 4 are read by their stored size, so the compressed size may be 0.
     let packed = match (compression, packed) {
         (Compression::Zlib, 0) => payload.len(),
         _ => packed,
     };
     if packed > payload.len() {
-        // In a cut entry, the cut is the cause.
+        // A truncated entry already has a limitation that explains this.
         if payload.len() as u64 == raw.stored_size() {
             let message = format!(
                 "{packed} compressed bytes do not fit in {} stored",

@@ -81,7 +81,7 @@ pub fn walk_container(walker: &mut Walker, place: Place, range: Range<usize>) ->
 struct Container {
     index: u64,
     range: Range<usize>,
-    /// If not, the container ends where its entries do.
+    /// Whether the header's size can be trusted. If not, the container ends where its entries do.
     end_is_known: bool,
 }
 
@@ -121,7 +121,7 @@ impl Container {
                 return Flow::Continue(start);
             }
             let next = next_header(bytes, position + 1..end);
-            // Zeros are not padding here: readers that follow the sizes never get past them.
+            // Zeros are not padding here: a reader that follows the sizes would stop at them.
             let (code, what) = match RawEntry::at(&bytes[..end], position) {
                 Some(raw) if raw.has_usual_version() => {
                     (Code::MalformedEntry, "have a damaged entry header")
@@ -154,14 +154,16 @@ impl Container {
         let start = raw.offset + raw.header_size();
         let claimed = span(start as u64, raw.stored_size(), bytes.len());
         let end = match &claimed {
-            // A size that is too large can end on a later header. Compressed data has its own.
+            // A stored size that is too large can end exactly on a later header, and so skip
+            // entries. A compressed entry's second size shows where it really ends.
             Some(payload) if self.is_boundary(bytes, payload.end) => match raw.compressed_size() {
                 0 => payload.end,
                 packed => Some(start + packed.next_multiple_of(ALIGNMENT))
                     .filter(|&next| next < payload.end && RawEntry::is_at(bytes, next))
                     .unwrap_or(payload.end),
             },
-            // Either the size is wrong or what follows is. A header inside the payload tells which.
+            // No header follows, so the size is wrong or the next header is damaged. A header
+            // inside the payload shows that it is the size.
             Some(payload) => next_header(bytes, start..payload.end),
             None => next_header(bytes, start..self.range.end.max(start)),
         };

@@ -126,7 +126,8 @@ fn sections(bytes: &[u8], faults: &mut Vec<(usize, String)>) -> Vec<Section> {
         };
         let start = usize::try_from(offset).map_or(bytes.len(), |start| start.min(bytes.len()));
         let name = section.name_bytes();
-        // A name without an end was followed as far as its table goes.
+        // A name without a NUL was scanned to the end of its table, so it is charged the file's
+        // size.
         name_bytes = name_bytes.saturating_add(name.map_or(bytes.len(), <[u8]>::len));
         if name_bytes > max_name_bytes(bytes.len()) {
             faults.push((start, "the sections' names overlap, or have no end".into()));
@@ -166,7 +167,7 @@ fn sections(bytes: &[u8], faults: &mut Vec<(usize, String)>) -> Vec<Section> {
     without_overlap(sections, faults)
 }
 
-/// Where sections share bytes, a fatbinary section has them, and else the earlier one.
+/// Bytes that two sections share go to a fatbinary section, or else to the earlier one.
 fn without_overlap(mut sections: Vec<Section>, faults: &mut Vec<(usize, String)>) -> Vec<Section> {
     sections.sort_by_key(|section| (section.range.start, !section.holds_fatbins()));
     let mut apart: Vec<Section> = Vec::with_capacity(sections.len());

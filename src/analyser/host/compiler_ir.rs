@@ -70,7 +70,7 @@ pub fn guess_bitcode(walker: &mut Walker, place: Place, range: Range<usize>) -> 
         let message = device_bitcode(&module);
         walker.limit(place, Code::UnopenedMember, range.start, message)?;
     }
-    // Its end is not known, so it claims no bytes.
+    // The module's length is not known, so the search goes on inside it.
     Flow::Continue(Guess::Wrong { read })
 }
 

@@ -17,7 +17,7 @@ use crate::report::{Code, Format};
 /// Enough for an ELF header, or for the usual comments before a PTX header.
 const PEEKED_BYTES: usize = 8 * 1024;
 
-/// For text that begins with a longer comment. PTX after a longer one still is read as a stream.
+/// For text that begins with a longer comment. PTX after an even longer one is read as a stream.
 const PEEKED_TEXT_BYTES: usize = 1024 * 1024;
 
 /// Walks a file that starts with a zstd frame.
@@ -52,7 +52,8 @@ pub fn guess_frame(walker: &mut Walker, place: Place, range: Range<usize>) -> Fl
     }
 }
 
-/// If not, frames are pieces of one content, as pzstd and `cat` make them.
+/// Whether each frame starts a payload or a fatbinary. If not, the frames are pieces of one file,
+/// as pzstd and `cat` make them.
 fn all_frames_are_gpu_code(unpacker: &mut Unpacker, bytes: &[u8]) -> bool {
     let mut position = 0;
     while let Some(padding) = first_nonzero(&bytes[position..]) {
@@ -98,7 +99,8 @@ fn walk_gpu_frame(
         Err(cause) => {
             let message = format!("a frame of GPU code is damaged: {cause}");
             walker.limit(place, Code::DecompressionFailed, range.start, message)?;
-            // Each damaged frame may be followed to the end of the file, which is quadratic.
+            // Each damaged frame may be scanned to the end of the file, so many of them would take
+            // quadratic time. The scan is charged to the limit on unpacked bytes.
             if let Err(message) = walker.allow(range.len() as u64, u64::MAX) {
                 walker.limit(place, Code::LimitExceeded, range.start, message)?;
                 return Flow::Break(());

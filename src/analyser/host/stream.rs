@@ -18,7 +18,7 @@ use crate::report::{Code, Format, Kind};
 /// Enough of the content to tell its format.
 const START_BYTES: u64 = 4096;
 
-/// Arbitrary bytes do not decode for this long.
+/// Random bytes after a chance magic number fail to decode well before this many.
 const PROOF_BYTES: usize = 4096;
 
 /// Walks a file that is one or more compressed streams.
@@ -97,8 +97,8 @@ pub fn guess_stream(
     })
 }
 
-/// Whether a stream of unknown content is more than chance. One that compresses nothing hides
-/// nothing either: the search sees its bytes where they are.
+/// Whether this is a real stream, and not a chance magic number. A stream that does not compress
+/// can be passed over, since the search sees its content in place.
 fn is_proven(stream: &Decompressor) -> bool {
     let read = stream.consumed().len();
     let compresses = stream.produced > read as u64;
@@ -106,7 +106,7 @@ fn is_proven(stream: &Decompressor) -> bool {
         (None, Codec::Zstd | Codec::Deflate) => compresses,
         (None | Some(Fault::AllowanceSpent | Fault::TooLarge), _) => true,
         (Some(Fault::Damaged(_)), _) => compresses && read >= PROOF_BYTES,
-        // Only xz has a checksum over the header that asks for the window.
+        // Only xz has a checksum on its header, so in other codecs this may be chance.
         (Some(Fault::WindowTooLarge), codec) => codec == Codec::Xz,
     }
 }

@@ -99,7 +99,8 @@ impl<'a> Tape<'a> {
                 has_ended = true;
             } else if is_header(&block) {
                 let header = Header::from_byte_slice(&block);
-                // A cut inside the member has its own limitation.
+                // A truncated member already has a limitation, so none is added for the missing
+                // end.
                 has_ended = !self.walk_entry(walker, place, header, &mut overrides)?;
             } else {
                 block = self.skip_to_header(walker, place, block, offset, has_ended)?;
@@ -212,7 +213,7 @@ impl<'a> Tape<'a> {
             return part.bytes().to_vec();
         }
         let mut block = Vec::with_capacity(BLOCK_BYTES);
-        // A decompressor keeps its fault to itself, and just ends.
+        // A decompressor never returns an error: it ends early, and records the fault.
         let _ = self.stream.take(BLOCK_BYTES as u64).read_to_end(&mut block);
         self.position += block.len();
         block

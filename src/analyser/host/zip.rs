@@ -77,7 +77,8 @@ pub fn walk_zip(walker: &mut Walker, place: Place) -> Flow {
 pub fn guess_member(walker: &mut Walker, place: Place, range: Range<usize>) -> Flow<Guess> {
     let bytes = &place.bytes()[..range.end];
     let header = Fields::at(bytes, range.start, MEMBER_HEADER_BYTES);
-    // The search itself sees a stored member, and the magic numbers of the other methods.
+    // Only deflate needs this. The search finds the content of a stored member in place, and the
+    // other methods by their own magic numbers.
     let deflated = header.filter(|header| header.u16(8) == METHOD_DEFLATE);
     let parts = deflated.and_then(|header| {
         let start = (range.start + MEMBER_HEADER_BYTES) as u64;
@@ -100,7 +101,7 @@ fn walk_members(walker: &mut Walker, place: Place, members: &[Member]) -> Flow<u
     let mut budget = walker.allowance().left();
     let plan = members.iter().map(move |member| {
         // Overlapping members would let a small file be decompressed many times over. One wrong
-        // size claims a byte twice at most, so that much is still read.
+        // size at most doubles the bytes that members cover, so that much is still read.
         claimed += member.extent.len();
         let is_read = member.extent.start >= claimed_end || claimed <= 2 * length;
         claimed_end = claimed_end.max(member.extent.end);
@@ -154,8 +155,8 @@ fn check_start(walker: &mut Walker, place: Place, member: &Member, end: usize) -
     walker.limit(place, Code::UnreadableMember, member.extent.start, message)
 }
 
-/// Of two members with one name, the directory is read as having the last alone. No zip reader
-/// unpacks such a member, so it is reported and not decompressed.
+/// Searches bytes between members. A member header here is missing from the directory, or has the
+/// name of a later member, which replaces it. It is reported and not decompressed.
 fn search_gap(walker: &mut Walker, place: Place, gap: Range<usize>) -> Flow {
     let headers = memmem::find_iter(&place.bytes()[gap.clone()], MEMBER_MAGIC);
     let mut position = gap.start;
@@ -223,7 +224,7 @@ impl Member {
             Err(_) => (format!("member {index}"), 0, 0),
         };
         let mut extent = start..(start + 1).min(length as usize);
-        // The system maps the pages around each header that is read.
+        // The kernel also maps the pages around each header that is read, which count as resident.
         place.file.note_read(64 * 1024);
         let raw = archive.by_index_raw(index).map_err(|e| e.to_string());
         let data = raw.and_then(|raw| {

@@ -52,7 +52,8 @@ pub fn read<'a>(
     Ok(())
 }
 
-/// ptxas compiles the whole module for the last target, which a packer and a listing never see.
+/// A `.target` in a body makes ptxas compile the whole module for it, while packers and `list` see
+/// only the header's.
 fn check_target(lexer: &mut Lexer, target: Option<Target>, faults: &mut Faults) {
     let at = lexer.start;
     let mut changed = Header {

@@ -20,7 +20,7 @@ pub fn embedded_range(bytes: &[u8], floor: usize, at: usize) -> Option<Range<usi
     let text = &bytes[at..at + longest_length(&bytes[at..])];
     let module = module::parse(text, false, &mut Faults::default());
     let length = own_length(text, &module);
-    // A header alone is a template for a code generator.
+    // A header without functions is a code generator's template, and not a module.
     let has_code =
         !module.outlines.is_empty() || memmem::find(&text[..length], b".entry").is_some();
     has_code.then(|| start_of_comments(bytes, floor, at)..at + length)
@@ -36,7 +36,8 @@ fn own_length(text: &[u8], module: &Module) -> usize {
         _ => text.len(),
     };
     let certain = last_function.unwrap_or(module.sound_end);
-    // A comment may hold any byte. One that no line break ends may have run on into other data.
+    // A comment may hold any byte. Without a line break at its end, it may have run on into the
+    // data after the module, so the module ends at the first byte that is not text.
     let tail = &text[certain..end];
     if tail.ends_with(b"\n") && Lexer::new(tail).token == Token::End {
         return end;

@@ -114,8 +114,8 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    /// Moves past the block whose `{` must be the current token, without making tokens of what is
-    /// in it: bodies are nearly all of a module. An error leaves the lexer where it was.
+    /// Moves past the block whose `{` must be the current token. It makes no tokens of the content,
+    /// for speed: bodies are nearly all of a module. An error leaves the lexer where it was.
     pub fn skip_block(&mut self) -> Result<(), Limitation> {
         if self.token != Token::Punctuation(b'{') {
             return Err(self.expected("`{`"));
@@ -238,8 +238,8 @@ fn line_length(text: &[u8]) -> usize {
     memchr(b'\n', text).unwrap_or(text.len())
 }
 
-/// Through the first line that holds only `.source_end`. ptxas takes no carriage return for a
-/// blank here, and so refuses a file of CRLF lines. That is read all the same.
+/// Through the first line that holds only `.source_end`. ptxas does not accept a carriage return on
+/// that line, and so refuses a CRLF file, but it is accepted here.
 fn source_length(text: &[u8]) -> Option<usize> {
     let mut lines = text.split_inclusive(|&byte| byte == b'\n');
     let first = lines.next()?;

@@ -99,7 +99,7 @@ impl<'a> Parser<'a> {
             if is_last || errors == MAX_PTX_ERRORS {
                 break;
             }
-            // The next function is the next thing that can be told for sure.
+            // Recovers at the next function, the only statement that can be recognised for sure.
             while self.lexer.token != Token::End
                 && (self.lexer.start == start || !starts_function(self.lexer.token))
             {
@@ -147,7 +147,7 @@ impl<'a> Parser<'a> {
             ..Kernel::default()
         };
         let mut layout = Layout::new(self.room - 1);
-        // Kept apart, because a forward declaration's undetermined offsets are dropped.
+        // Collected apart, since a forward declaration's `undetermined_offset` is not reported.
         let mut faults = Faults::default();
         let signature = (layout.read_list(&mut self.lexer, &mut faults))
             .and_then(|()| directives::of_kernel(&mut self.lexer, &mut kernel, &mut faults));

@@ -33,7 +33,7 @@ pub struct Layout {
     pub spans: Vec<Range<usize>>,
     /// Where the next parameter may start. `None` once that is not determined.
     cursor: Option<u64>,
-    /// The cursor without the rounding of references that nothing follows.
+    /// The total size: `cursor`, less any padding for texture or surface references at the end.
     end: Option<u64>,
     has_all: bool,
     has_hidden: bool,

@@ -50,7 +50,7 @@ enum State {
     Defined,
 }
 
-/// How an external name that is not used yet could be.
+/// How a body can refer to an external name.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Use {
     AsItIs,
@@ -136,7 +136,7 @@ impl<'a> Symbols<'a> {
         let digits = name.iter().rev().take_while(|b| b.is_ascii_digit()).count();
         if self.unused.get(name) == Some(&Use::AsItIs) {
             self.unused.remove(name);
-            // The table is walked for each body, and that takes as long as its capacity.
+            // Each body now iterates over the table, in time that follows its capacity.
             if self.unused.len() == MAX_SEARCHED_NAMES {
                 self.unused.shrink_to_fit();
             }

@@ -46,7 +46,8 @@ pub fn read<'a>(
             Token::Punctuation(b')') => depth = depth.saturating_sub(1),
             Token::Punctuation(b',') if depth == 0 => expects_name = true,
             Token::Name(name) if std::mem::take(&mut expects_name) => {
-                // A launch or the host supplies these two, and no other module.
+                // The host binds texture references and a launch sizes dynamic shared memory, so no
+                // other module has to define them.
                 let is_supplied = is_reference || is_shared && has_no_size(lexer);
                 match opening.linkage {
                     Some(Linkage::Local) => {}

@@ -30,7 +30,7 @@ pub(super) fn read(bytes: &[u8], digests: bool, faults: &mut Faults) -> Payload 
 pub fn embedded_length(bytes: &[u8]) -> Option<usize> {
     let mut module = Cursor::new(bytes);
     let Header { version, flags } = Header::read(&mut module).ok()?;
-    // Text would have a byte of 32 or more.
+    // This rules out the magic number followed by text, whose bytes are 32 or more.
     let is_version = (13..32).contains(&version.major) && version.minor < 32 && flags < 32;
     is_version.then(|| {
         // `read` meets the same fault, and reports it.

@@ -21,7 +21,8 @@ pub(super) fn search<T, E>(
 ) -> Result<Search<T>, E> {
     let mut seen = BTreeMap::from([(0, ask(0)?), (last, ask(last)?)]);
 
-    // Equal ends may have something else between them, as with a target that came and went.
+    // Equal answers at both ends can hide a change between them, as with a target that was added
+    // and later dropped. So some midpoints are sampled first.
     let mut gaps = VecDeque::from([(0, last)]);
     while seen.len() < BISECT_SAMPLES
         && seen.values().all(|answer| same(answer, &seen[&0]))

@@ -51,7 +51,7 @@ impl<'a> KernelHistory<'a> {
         (self.places.iter()).any(|(_, kernel)| kernel.has_change_of(aspect))
     }
 
-    /// The place where it differs most.
+    /// The object in which it differs most.
     pub fn weightiest(&self) -> (&'a ObjectDiff, &'a KernelDiff) {
         let places = self.places.iter().copied();
         (places.max_by_key(|(_, kernel)| kernel.weight())).unwrap_or(self.places[0])

@@ -57,7 +57,7 @@ pub(super) fn of_kernel(old: &Kernel, new: &Kernel) -> Vec<Change> {
         | "cluster" => Aspect::Signature,
         _ => Aspect::Resources,
     });
-    // The names of a pair differ at most in a hash that each build draws anew.
+    // Paired kernels' names differ at most in a hash that changes with each build.
     changes.retain(|change| change.field != "name");
     changes
 }

@@ -51,7 +51,7 @@ pub(super) fn compare(pairs: &[Pair<'_>], counts: &mut KernelCounts) -> Vec<Vec<
     };
     let (mut all_old, mut all_new) = (Vec::new(), Vec::new());
     for (index, &pair) in pairs.iter().enumerate() {
-        // A kernel that could not be read is not thereby gone.
+        // If either payload could not be read, its kernels must not count as added or removed.
         if matches!(pair, Pair::Both(old, new) if old.kernels.is_none() || new.kernels.is_none()) {
             continue;
         }

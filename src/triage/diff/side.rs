@@ -15,7 +15,7 @@ use crate::report::{
 
 pub(super) struct Side {
     pub version: Version,
-    /// The objects that the other input does not store just the same.
+    /// The objects that the other input does not store byte for byte.
     pub items: Vec<Item>,
     /// The limitations that belong to no object.
     pub stray_damage: Vec<Limitation>,
@@ -39,8 +39,8 @@ struct Counted {
     limitations: Vec<Limitation>,
 }
 
-/// Reads both inputs, and returns the totals of their twins too. A twin is opened only in the old
-/// input, and only to be counted.
+/// Reads both inputs, and also returns the totals of the entries that both store byte for byte.
+/// Those are opened only in the old input, and only to be counted.
 pub(super) fn read_both(
     [old, new]: [&Source; 2],
     options: &Options,
@@ -56,7 +56,7 @@ pub(super) fn read_both(
         progress: &mut progress,
         twins: Totals::new(Coverage::new(options.search)),
     };
-    // An object stays whatever its kernels, or a kernel that it gains would make it a new object.
+    // Objects are not filtered by kernel, or one that gains a matching kernel would look added.
     reader.options.filter.kernels.clear();
 
     let mut twins = Twins::default();
@@ -238,7 +238,7 @@ impl Item {
         (item, object.entry.location)
     }
 
-    /// An open offset hides no kernel, and the digest of the text covers the body.
+    /// An undetermined offset hides no kernel, and the digest of the text still shows any change.
     pub(super) fn may_hide_kernels(&self) -> bool {
         let hides = |&code: &Code| code.can_touch_kernels() && code != Code::UndeterminedOffset;
         self.facts.limitations.iter().any(hides)

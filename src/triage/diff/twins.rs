@@ -1,5 +1,5 @@
-//! Entries that both inputs store byte for byte, in files of the same name. Their digests, which
-//! take several times as long as reading them, are not needed.
+//! Twins: entries that both inputs store byte for byte, in files of the same name. Their kernels'
+//! digests, which take several times as long as reading them, are not needed.
 
 use std::collections::HashMap;
 
@@ -17,7 +17,7 @@ pub(super) struct Twins {
     file: Option<(Vec<String>, Sha256)>,
 }
 
-/// Of one entry in the new input.
+/// How many copies of one entry in the new input have no twin yet, and how many have one.
 #[derive(Default)]
 struct Copies {
     single: usize,

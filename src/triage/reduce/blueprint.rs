@@ -180,7 +180,7 @@ impl Module {
             .collect()
     }
 
-    /// ptxas writes kernels in an order of its own, so only a lone one is known by its place.
+    /// ptxas reorders kernels, so a cubin's are expected by name only if there is just one.
     fn known_kernels(&self) -> Value {
         let describe = |(index, kernel): (usize, &Signature)| {
             let parameters = Vec::from_iter(kernel.sizes().map(|size| json!({"size": size})));

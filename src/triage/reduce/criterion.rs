@@ -67,7 +67,8 @@ impl Criterion {
         matches!(self.test, Test::Succeeds)
     }
 
-    /// Whether `repro` fails the subject on a case. A command has no part in a case.
+    /// Whether `repro` fails the subject on the drafted case. Always true for a plain command,
+    /// which `repro` cannot run.
     pub(super) fn is_caught_by(
         &self,
         draft: &Draft,
@@ -84,7 +85,7 @@ impl Criterion {
     pub(super) fn takes(&self, source: &Source) -> bool {
         let format = source.input(false).format;
         match &self.test {
-            // Commands see copies, and only of files.
+            // A command is given a copy of its input, and folders are not copied.
             _ if format == Format::Folder => false,
             Test::Differs { support, .. } if !support.inputs.is_empty() => {
                 support.inputs.contains(&format)

@@ -99,7 +99,7 @@ impl<'a> Cubin<'a> {
         for section in &mut sections {
             section.name = string_at(names, section.field(SH_NAME));
         }
-        // Sections may overlap, and each is written anew.
+        // Each section is copied to the output, so many that overlap would multiply its size.
         let total: usize = sections
             .iter()
             .map(|it| it.data.len() + it.name.len())
@@ -141,7 +141,8 @@ impl<'a> Cubin<'a> {
                     string_at(old.data, get(bytes, field.clone())),
                     &mut strings[table],
                 );
-                // Symbols may share one long name, and must not each get a copy.
+                // Many symbols that share one long name would each get a copy, so the table is
+                // capped.
                 let fits = new.len() <= 4 * old.data.len();
                 set(bytes, field, if fits { new.len() } else { 0 });
                 new.extend(name.iter().chain(&[0]).filter(|_| fits));
@@ -205,7 +206,7 @@ impl<'a> Cubin<'a> {
     /// Each section's new index. None for the code of other functions, and for what describes that.
     fn new_numbers(&self, functions: &HashSet<&[u8]>) -> Vec<Option<usize>> {
         let stays = |section: &Section<'_>| {
-            // The longest chain is from relocations to a constant bank to its code.
+            // Three steps reach from relocations to a constant bank to its code, and end any cycle.
             let chain = std::iter::successors(Some(section), |it| self.sections.get(it.owner()?));
             chain
                 .take(3)

@@ -177,7 +177,7 @@ impl Reducer<'_> {
         Ok(kept.map(|kept| Step { stage, kept, bytes }))
     }
 
-    /// A whole report on a large library would take the subject, and us, gigabytes.
+    /// Tries a large input in parts, since a report on all of it would take gigabytes.
     fn sample(&mut self) -> Result<Option<Step>, Error> {
         let whole = self.best.clone();
         if self.criterion.is_command() || whole.bytes().len() <= limits::WHOLE_INPUT_BYTES {
@@ -269,7 +269,8 @@ impl Reducer<'_> {
     fn payload(&mut self, whole: &Source) -> Result<Option<String>, Error> {
         let mut outcome = Ok(None);
         carve::payloads(whole, |kind, payload| {
-            // Unpacking can make a payload larger, but only PTX can be cut down after that.
+            // A bare payload can be larger than its compressed entry. That is worth it only for
+            // PTX, which a later stage shrinks, or while the subject has not accepted any input.
             let is_gain = kind == Kind::Ptx
                 || payload.len() < self.best.bytes().len()
                 || self.failure.is_none();

@@ -14,9 +14,9 @@ use crate::suite::draft::statements::End;
 
 const EMPTY_BODY: &[u8] = b"{\nret;\n}";
 
-/// Offers smaller and smaller text to `holds`, and says what is left. Users go before what they
-/// use: kernels and bodies first, then functions, variables and parameters. Debug data uses a
-/// body's labels in turn, so single statements go next, and then it all begins again.
+/// Offers smaller and smaller text to `holds`, and describes what is left. Code is cut before what
+/// it refers to: kernels and bodies first, then functions, variables and parameters. Debug data
+/// refers to a body's labels, so single statements are cut next, and then the passes repeat.
 pub(super) fn reduce(
     text: Vec<u8>,
     holds: impl FnMut(&[u8]) -> Result<bool, Error>,
@@ -121,7 +121,7 @@ fn with_parameters(text: &[u8], all: &[Range<usize>], kept: &[Range<usize>]) -> 
     let after = |span: &Range<usize>| text[span.end..].trim_ascii_start();
     let lists = all.chunk_by(|span, _| !after(span).starts_with(b";"));
     let mut edited = text.to_vec();
-    // From the back, so that the spans before an edit stay true.
+    // Last to first, so that an edit does not move the spans still to be edited.
     for list in lists.rev() {
         let (first, last) = (&list[0], &list[list.len() - 1]);
         let left = list.iter().filter(|span| is_among(span, kept));

@@ -127,7 +127,7 @@ impl<F: FnMut(Vec<u8>) -> Result<bool, Error>> Batch<F> {
         let is_last = part.is_none();
         match part {
             Some(part) if !part.is_container => return self.offer(vec![part]),
-            // The members of a group all come with the whole group.
+            // Each member of a group yields the whole group, which is added only once.
             Some(part)
                 if self
                     .parts

@@ -174,8 +174,8 @@ fn directives(kernel: &Kernel) -> Vec<String> {
     all.into_iter().flatten().collect()
 }
 
-/// Statements that take the same shared memory, stack and barriers. An index that is not known
-/// keeps ptxas from dropping an array.
+/// Statements that take the same shared memory, stack and barriers. Arrays are indexed by a
+/// run-time value, or ptxas would optimise them away.
 fn body(kernel: &Kernel, target: Target) -> Vec<String> {
     let reserved = if target.number >= 90 {
         RESERVED_SHARED_BYTES

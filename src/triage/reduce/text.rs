@@ -27,7 +27,7 @@ pub(super) fn reduce(
         }
         if lists {
             let pieces = at_depth(&text, start, end, 0).into_iter();
-            // From the back, so that the spans before an edit stay true.
+            // Last to first, so that an edit does not move the spans still to be edited.
             for list in pieces.flat_map(|piece| piece.parentheses).rev() {
                 text = cut_list(&text, list, holds)?;
             }

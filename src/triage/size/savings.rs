@@ -59,8 +59,8 @@ pub(super) struct Estimates {
     minor_targets: Surplus,
 }
 
-/// For each target's number, the bytes of entries that could be left out. `None` once a container
-/// needs its entry, as a flag holds for the whole build.
+/// For each target's number, the bytes of entries that could be left out. `None` once any container
+/// needs that target, since a compiler flag drops it from all of them.
 #[derive(Default)]
 struct Surplus(BTreeMap<u32, Option<u64>>);
 

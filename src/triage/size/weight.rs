@@ -14,7 +14,7 @@ pub(super) struct Weight {
     pub target: Option<Target>,
     /// Whether it lies in a fatbinary with no codec or with LZ4, where zstd would do better.
     pub is_loosely_packed: bool,
-    /// Whether a device linker has yet to take it, or has already.
+    /// Whether it is a relocatable cubin, which a device linker has yet to link.
     pub is_relocatable: bool,
     pub stored_bytes: u64,
     pub unpacked_bytes: u64,

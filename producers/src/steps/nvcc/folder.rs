@@ -16,10 +16,10 @@ use crate::limits;
 const TMP: &str = "/tmp";
 const NAME: &str = "fatconf-nvcc";
 const LOCK: &str = "/tmp/fatconf-nvcc.lock";
-/// No file of a recipe may begin with a dot.
+/// A recipe's file names cannot begin with a dot, so none collides with this.
 const TOOLKIT: &str = ".cuda";
 
-/// The fields are dropped in this order, so the folder has gone when the next run gets its turn.
+/// Fields drop in this order, so the folder is removed before the lock passes to the next run.
 pub struct Folder {
     scratch: ScratchDir,
     _own_tmp: Option<ScratchDir>,
@@ -93,7 +93,7 @@ fn nvcc_in(folder: &Path) -> PathBuf {
 }
 
 fn wait_for_turn() -> io::Result<Turn> {
-    // Our own threads queue here, so that only other processes count against the time.
+    // This process's threads queue here, so that only waiting for other processes can time out.
     static OURS: Mutex<()> = Mutex::new(());
     let ours = OURS.lock().unwrap_or_else(PoisonError::into_inner);
     // Reading is enough to lock a file that another user made, if the umask let us read it.

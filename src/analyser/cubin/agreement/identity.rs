@@ -33,7 +33,7 @@ pub fn check(elf: &Elf) -> Result<(), &'static str> {
     let mut records = records(compat.bytes(), compat.offset).flatten();
     let suffix = records.find(|record| record.id == COMPAT_ACCELERATOR_TARGET);
     let has_flag = elf.header.flags & ABI_8_ACCELERATOR != 0;
-    // cuobjdump finds the note by this index, and without it overlooks the suffix.
+    // cuobjdump finds the note by this index. If it is wrong, cuobjdump misses the `a` suffix.
     let note_index = (elf.header.flags >> 24) as usize;
     let is_note = |section: &Section| section.is_named(".note.nv.cuinfo");
     let leads_to_note = note_index == 0xff || elf.sections.get(note_index).is_some_and(is_note);

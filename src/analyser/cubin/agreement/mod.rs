@@ -1,9 +1,9 @@
 //! Checks that what a cubin says twice is the same both times.
 //!
 //! A section has a name, a type and flags, and a kernel has a symbol and sections named after it.
-//! Readers differ in which they go by, so where they disagree, two readers report different facts.
-//! Only what pinned producers and shipped libraries all keep to is demanded: `sh_link`, for one, is
-//! wrong in several shipped cubins.
+//! Readers differ in which of these they trust, so where they disagree, two readers report
+//! different facts. A rule is checked only if all pinned producers and shipped libraries follow it:
+//! `sh_link`, for one, is wrong in several shipped cubins.
 
 mod identity;
 
