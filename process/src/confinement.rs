@@ -104,16 +104,25 @@ mod linux {
     static SYSTEM: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
         let maps = fs::read_to_string("/proc/self/maps").unwrap_or_default();
         let mapped = (maps.lines()).filter_map(|line| Some(Path::new(&line[line.find('/')?..])));
-        let is_runtime = |file: &&Path| {
-            let name = file.file_name().unwrap_or_default().to_string_lossy();
-            name.starts_with("libc.so") || name.starts_with("libgcc_s.so")
-        };
-        let folders = mapped.filter(is_runtime).filter_map(Path::parent);
+        let folders = mapped.filter(|it| is_runtime(it)).filter_map(Path::parent);
         let mut paths: Vec<_> = folders.map(Path::to_owned).collect();
         paths.dedup();
         paths.extend(LOADER_PATHS.map(PathBuf::from));
         paths
     });
+
+    fn is_runtime(file: &Path) -> bool {
+        let name = file.file_name().unwrap_or_default().to_string_lossy();
+        // Before glibc 2.34, `libc.so.6` is a link to a file such as `libc-2.17.so`.
+        (["libc.so", "libc-2.", "libgcc_s.so"].iter()).any(|start| name.starts_with(start))
+    }
+
+    #[test]
+    fn the_c_library_is_known_by_its_old_name_too() {
+        assert!(is_runtime("/opt/lib/libc.so.6".as_ref()));
+        assert!(is_runtime("/opt/lib/libc-2.17.so".as_ref()));
+        assert!(!is_runtime("/opt/lib/libc-client.so".as_ref()));
+    }
 
     /// Tries it on a thread that then ends, since a restriction cannot be undone.
     pub fn is_enforced() -> bool {
