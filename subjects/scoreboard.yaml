@@ -112,3 +112,28 @@
       fixture: parameters/packed/zstd
       result: crash
       evidence: Decompression failed
+
+# Debian's llvm-19.
+- name: llvm-readobj
+  source: {llvm: 19}
+  batch: true
+  supports:
+    inputs: [cubin]
+    fields: [objects.kind, objects.target, objects.cubin.abi, objects.cubin.elf_bits, objects.kernels.name, objects.kernels.linkage]
+  faults:
+    - about: Drops the `a` of sm_90a
+      fixture: target/ptxas-12-abi7/90a
+      result: wrong
+      evidence: expected "sm_90a", found "sm_90"
+
+# It declares no fields, since the adapter loads only the first kernels of a large cubin.
+- name: tinygrad
+  source: pip
+  batch: true
+  supports:
+    inputs: [cubin]
+  faults:
+    - about: Takes an unbounded stack for 4,294,967,295 bytes
+      fixture: resources/recursion/12.9.86
+      result: wrong
+      evidence: found 4294967295

@@ -84,7 +84,7 @@ impl fmt::Display for Codec {
 
 /// The data of the skippable zstd frame that `bytes` start with (RFC 8878, section 3.1.2).
 pub fn skippable_frame(bytes: &[u8]) -> Option<Range<usize>> {
-    let header = Fields::at(bytes, 0, 8).filter(|header| header.u32(0) >> 4 == 0x184d_2a5)?;
+    let header = Fields::at(bytes, 0, 8).filter(|header| header.u32(0) & !0xf == 0x184d_2a50)?;
     span(8, header.u32(4).into(), bytes.len())
 }
 

@@ -103,9 +103,9 @@ pub(super) fn drop_linker_inputs(file: &mut Vec<Module>) {
         return;
     }
     let (inputs, mut outputs): (Vec<_>, Vec<_>) = file.iter_mut().partition(|m| m.relocatable);
-    let without_kernels = outputs.iter().filter(|output| !output.may_have_kernels());
+    let mut without_kernels = outputs.iter().filter(|output| !output.may_have_kernels());
     let is_link = |output: &&&mut Module| output.entries.iter().all(|it| it.kind == Kind::Cubin);
-    let empty_link = (without_kernels.filter(is_link).next_back()).map(|it| it.targets.clone());
+    let empty_link = (without_kernels.rfind(is_link)).map(|it| it.targets.clone());
     for input in inputs {
         let mut is_linked = false;
         for output in &mut outputs {

@@ -300,8 +300,10 @@ fn distinct_payloads(
     let Ok(source) = Source::from_bytes(name, bytes.to_vec()) else {
         return (Compilations::default(), payloads);
     };
-    let mut options = Options::default();
-    options.jobs = Some(NonZeroUsize::MIN);
+    let options = Options {
+        jobs: Some(NonZeroUsize::MIN),
+        ..Options::default()
+    };
     let (mut outline, mut room) = (Compilations::default(), limits::COMPILED_BYTES_PER_FIXTURE);
     let owned = |found: Found<'_>| {
         let kernels = found.object.kernels.as_ref().map_or(0, Vec::len);

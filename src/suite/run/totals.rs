@@ -132,7 +132,7 @@ impl fmt::Display for NextLevel {
         }
         match self.obstacles.len() {
             0 => write!(formatter, " no fixture that was run has its fields"),
-            ..=SHOWN => Ok(()),
+            1..=SHOWN => Ok(()),
             all => write!(formatter, "\n  and {} more", all - SHOWN),
         }
     }

@@ -91,6 +91,10 @@ named_enum! {
 
 /// What came of trying to reduce an input.
 #[derive(Debug)]
+#[expect(
+    clippy::large_enum_variant,
+    reason = "a box would change the released API"
+)]
 pub enum Outcome {
     /// The failure was confirmed.
     Reduced(Reduction),

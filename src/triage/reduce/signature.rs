@@ -91,7 +91,7 @@ impl Declaration {
         let alignment = alignment(end, parameter.offset.unwrap_or(end), target);
         let is_scalar = matches!(size, 1 | 2 | 4 | 8)
             && alignment <= size
-            && parameter.offset.unwrap_or(0) % size == 0;
+            && parameter.offset.unwrap_or(0).is_multiple_of(size);
         let kind = match parameter.space {
             Some(Space::Texture) => ".texref".to_owned(),
             Some(Space::Surface) => ".surfref".to_owned(),

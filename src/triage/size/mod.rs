@@ -220,7 +220,7 @@ impl Scales {
 
     fn count(&mut self, mut weight: Weight) {
         let members = std::mem::take(&mut weight.location.members);
-        if !(self.libraries.last()).is_some_and(|last| last.members == members) {
+        if (self.libraries.last()).is_none_or(|last| last.members != members) {
             self.kernels.enter_file(&members);
             let bytes = Bytes::default();
             self.libraries.push(LibrarySize { members, bytes });

@@ -1,6 +1,9 @@
 //! Installs the readers under `target/`, apart from the workspace's own dependencies.
 
 use std::path::PathBuf;
+use std::process::Command;
+
+use anyhow::Context;
 
 use super::roster::{Reader, Source};
 use super::{FOLDER, cuobjdump};
@@ -20,6 +23,15 @@ pub fn all(readers: &[Reader]) -> anyhow::Result<()> {
     }
     if needs(Source::Cargo) {
         crates()?;
+    }
+    for reader in readers {
+        if let Source::Llvm(release) = reader.source {
+            let program = format!("{}-{release}", reader.name);
+            let found = Command::new(&program).arg("--version").output();
+            found.with_context(|| {
+                format!("cannot run {program}; install the package llvm-{release}")
+            })?;
+        }
     }
     Ok(())
 }

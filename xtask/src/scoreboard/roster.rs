@@ -22,6 +22,9 @@ pub struct Reader {
     /// For a package, its name in the registry, and that of its adapter.
     pub name: String,
     pub source: Source,
+    /// Whether its adapter reads paths from the standard input.
+    #[serde(default)]
+    pub batch: bool,
     #[serde(default)]
     pub supports: Support,
     #[serde(default)]
@@ -36,6 +39,8 @@ pub enum Source {
     Oracle,
     Pip,
     Cargo,
+    /// A program of this major release of LLVM, as Debian installs it.
+    Llvm(u32),
 }
 
 /// The readers with these names, or all if there are no names.
@@ -56,6 +61,7 @@ impl Reader {
         let (file, prefix) = match self.source {
             Source::Analyser => return Ok(env!("CARGO_PKG_VERSION").to_owned()),
             Source::Oracle => return Ok(oracle::RELEASE.to_owned()),
+            Source::Llvm(release) => return Ok(release.to_string()),
             Source::Pip => (install::REQUIREMENTS, format!("{name}==")),
             Source::Cargo => (install::MANIFEST, format!("{name} = \"=")),
         };
@@ -72,8 +78,16 @@ impl Reader {
             Source::Oracle => cuobjdump::command()?,
             Source::Pip => format!("{} subjects/python/{name}_adapter.py", install::python()),
             Source::Cargo => install::program(name),
+            Source::Llvm(release) => {
+                let adapter = name.replace('-', "_");
+                format!("python3 subjects/python/{adapter}_adapter.py {name}-{release}")
+            }
         };
-        Ok(Subject::command(&format!("{command} {{}}"))?.with_time_limit(TIME))
+        let subject = match self.batch {
+            true => Subject::batch(&command)?,
+            false => Subject::command(&format!("{command} {{}}"))?,
+        };
+        Ok(subject.with_time_limit(TIME))
     }
 }
 

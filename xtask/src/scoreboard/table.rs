@@ -2,7 +2,9 @@
 
 use anyhow::Context;
 use fatconf::suite::case::Class;
+use fatconf::suite::run::Cause;
 use fatconf::suite::subject::{Grade, Level};
+use fatconf::text::printable;
 
 use super::Column;
 use super::fault::Checked;
@@ -10,9 +12,14 @@ use super::fault::Checked;
 const BEGIN: &str = "<!-- Written by `cargo xtask scoreboard --write-docs`. -->\n";
 const END: &str = "<!-- End of the written part. -->\n";
 
-/// The levels, the results by class, and then the listed faults if there are any.
+/// The causes that are listed for each reader. The page has them all.
+const CAUSES: usize = 4;
+
+/// The levels, the causes, the results by class, and then the listed faults if there are any.
 pub fn all(columns: &[Column]) -> String {
-    let mut tables = vec![levels(columns), totals(columns)];
+    let mut tables = vec![levels(columns)];
+    tables.extend(columns.iter().filter_map(causes));
+    tables.push(totals(columns));
     if columns.iter().any(|column| !column.faults.is_empty()) {
         tables.push(faults(columns));
     }
@@ -59,6 +66,26 @@ fn levels(columns: &[Column]) -> String {
             .chain(["chief obstacle to the next level (fixtures)"]),
         rows,
     )
+}
+
+fn causes(column: &Column) -> Option<String> {
+    let causes = &column.results.causes;
+    let (first, rest) = causes.split_at(CAUSES.min(causes.len()));
+    let line = |cause: &Cause| {
+        // A summary may quote the reader, whose words must not become markup.
+        let summary = printable(&cause.summary)
+            .replace('<', "&lt;")
+            .replace('[', "\\[");
+        format!("- {summary} (`{}`)\n", cause.example)
+    };
+    let mut list = String::from_iter(first.iter().map(line));
+    if let failures @ 1.. = rest.iter().map(|it| it.fixtures.len()).sum::<usize>() {
+        list += &format!(
+            "- further causes: {}, with {failures} of its failures\n",
+            rest.len()
+        );
+    }
+    (!list.is_empty()).then(|| format!("**{}**\n\n{list}", column.name))
 }
 
 /// An unspecified fixture asks little more than not to crash, so only the page counts those.
