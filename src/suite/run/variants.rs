@@ -45,10 +45,10 @@ impl<'a> Baseline<'a> {
 
     /// The causes of each variant. `replies` gives, for a fixture's bytes, the variants that do not
     /// answer as the run's subject did.
-    pub fn causes<V: Ord + Send + Sync>(
+    pub fn causes(
         &self,
-        replies: impl Fn(&[u8]) -> Result<Vec<(Vec<V>, Reply)>, Error> + Sync,
-    ) -> Result<BTreeMap<V, Vec<Cause>>, Error> {
+        replies: impl Fn(&[u8]) -> Result<Vec<(Vec<String>, Reply)>, Error> + Sync,
+    ) -> Result<BTreeMap<String, Vec<Cause>>, Error> {
         let grade = |(fixture, ..): &(&Fixture, _, _)| {
             let stored = self.corpus.stored(fixture)?;
             let reference = Reference(Truth::of_stored(fixture, &stored));
@@ -62,12 +62,9 @@ impl<'a> Baseline<'a> {
             })))
         };
         let graded = self.fixtures.par_iter().with_max_len(1).map(grade);
-        let (mut changes, mut grades) = (BTreeMap::<V, BTreeMap<_, _>>::new(), Vec::new());
-        for (at, all) in graded
-            .collect::<Result<Vec<_>, Error>>()?
-            .into_iter()
-            .enumerate()
-        {
+        let graded = graded.collect::<Result<Vec<_>, Error>>()?;
+        let (mut changes, mut grades) = (BTreeMap::<_, BTreeMap<_, _>>::new(), Vec::new());
+        for (at, all) in graded.into_iter().enumerate() {
             for (variants, graded) in all {
                 for variant in variants {
                     changes.entry(variant).or_default().insert(at, grades.len());
@@ -75,7 +72,7 @@ impl<'a> Baseline<'a> {
                 grades.push(graded);
             }
         }
-        let of_variant = |(variant, changed): (V, BTreeMap<usize, usize>)| {
+        let of_variant = |(variant, changed): (String, BTreeMap<usize, usize>)| {
             let outcomes = self
                 .fixtures
                 .iter()
