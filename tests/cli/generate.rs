@@ -244,3 +244,22 @@ fn a_failure_that_does_not_repeat_keeps_its_whole_module() {
     );
     desk.repeat(shrunk).exits(0);
 }
+
+#[test]
+#[ignore = "needs NVIDIA's tools"]
+fn a_batch_subject_gets_the_same_results() {
+    let desk = Desk::with_subject(LOSES_BARRIERS);
+    let each = r#"while read -r path; do sh subject.sh "$path" | tr -d '\n'; echo; done"#;
+    write(desk.0.path(), "batch.sh", each);
+    let options = "--first 137 --count 3 --inputs cubin --json";
+    let alone = desk.generate(options).exits(1).json();
+    let batch = desk.run(&format!(
+        "generate --batch --subject 'sh batch.sh' {options}"
+    ));
+    let batch = batch.exits(1).json();
+    for key in ["inputs", "confirmed_facts", "disagreeing"] {
+        assert_eq!(batch[key], alone[key]);
+    }
+    let shown = desk.repeat(&batch["shrunk"][0]).exits(1).stdout;
+    assert!(shown.contains("!  objects.0.kernels.0.barriers"), "{shown}");
+}

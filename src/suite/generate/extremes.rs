@@ -11,8 +11,8 @@ use super::model::{
 use super::random::Random;
 use super::toolchains::LEAST_SHARED_BYTES;
 
-/// What ptxas allows a kernel in a whole program, and what on sm_90a. It does not check a
-/// relocatable one.
+/// What ptxas allows a kernel in a whole program, and what CUDA 13 allows on sm_90a. It does not
+/// check a relocatable one.
 const SHARED_BYTES: u32 = 49_152;
 const SM_90A_SHARED_BYTES: u32 = 232_448;
 const UNCHECKED_SHARED_BYTES: u32 = 1 << 30;
@@ -42,7 +42,11 @@ pub fn stretch(random: &mut Random, module: &mut Module) {
     }
     let shared_limit = match module.linking {
         Linking::Relocatable => UNCHECKED_SHARED_BYTES,
-        Linking::WholeProgram if module.header.target.to_string() == "90a" => SM_90A_SHARED_BYTES,
+        Linking::WholeProgram
+            if module.header.target.to_string() == "90a" && module.ptxas.toolkit >= 130 =>
+        {
+            SM_90A_SHARED_BYTES
+        }
         _ => SHARED_BYTES,
     };
     let stack_limit = if module.ptxas.toolkit >= 134 {
