@@ -169,7 +169,7 @@ fn ptx_kernel(item: &Item, kernel: &Kernel) -> Value {
 }
 
 fn cubin_kernel(module: &Module, item: &Item, kernel: &Kernel) -> Value {
-    let layout = layout::in_cubin(&kernel.parameters, module.real);
+    let layout = layout::in_cubin(&kernel.parameters, module.real, module.ptxas);
     let is_large = layout::is_large(&kernel.parameters);
     let record = if is_large || kernel.has_hidden() {
         "v2"

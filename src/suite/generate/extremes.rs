@@ -29,6 +29,9 @@ const BOUND: u32 = i32::MAX as u32;
 /// Twice what 16 bits hold, and short enough to be one argument of fatbinary.
 const LETTERS: u32 = 131_000;
 
+/// ptxas before 12.9 crashes on longer names: 12.4 on a kernel's of 60,000 letters.
+const OLD_NAME_LETTERS: u32 = 20_000;
+
 pub fn stretch(random: &mut Random, module: &mut Module) {
     for item in &mut module.items {
         if random.one_in(6) {
@@ -65,6 +68,11 @@ pub fn stretch(random: &mut Random, module: &mut Module) {
     }
     if random.one_in(10) {
         stretch_one_length(random, module);
+    }
+    if module.ptxas.toolkit < 129 {
+        for Item { stem, .. } in &mut module.items {
+            stem.letters = stem.letters.min(OLD_NAME_LETTERS);
+        }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Where ptxas puts a kernel's parameters.
 
 use super::model::Parameter;
-use super::toolchains::Arch;
+use super::toolchains::{Arch, Ptxas};
 
 /// Above this total, ptxas writes `EIATTR_KPARAM_INFO_V2`, and old PTX is refused.
 pub const SMALL_LIMIT: u32 = 4352;
@@ -48,9 +48,10 @@ pub fn in_ptx(parameters: &[Parameter]) -> Layout {
     layout
 }
 
-pub fn in_cubin(parameters: &[Parameter], real: Arch) -> Layout {
+pub fn in_cubin(parameters: &[Parameter], real: Arch, ptxas: &Ptxas) -> Layout {
     // These GPUs align the address in the constant bank, and the others align the offset.
     let base = match real.number {
+        ..70 if ptxas.toolkit < 118 => 0x140,
         70..90 if !is_large(parameters) => 0x160,
         90 => 0x210,
         _ => 0,
