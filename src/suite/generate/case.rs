@@ -1,12 +1,16 @@
 //! The recipe of each form of a module, and its case file.
 
+use std::path::Path;
+
 use fatconf_producers::Recipe;
 use serde_json::{Value, json};
 
 use super::model::{Form, Linking, Mode, Module, Packing, Payload, Word};
 use super::text;
 use crate::report::Format;
+use crate::suite::case::Case;
 use crate::suite::draft::case_text;
+use crate::suite::limits;
 
 const PTX: &str = "module.ptx";
 const CUBIN: &str = "module.cubin";
@@ -26,6 +30,19 @@ pub fn yaml(module: &Module, form: Form, about: &str, expect: &Value) -> String 
         case["oracle_differs"] = json!([{"field": "objects", "reason": reason}]);
     }
     case["expect"] = expect.clone();
+    let whole = case_text::write(&case_text::escaped(&case));
+    let is_short = whole.len() as u64 <= limits::YAML_BYTES;
+    if is_short && Case::in_folder("generated", &whole, Path::new("")).is_ok() {
+        return whole;
+    }
+    // Many entries of many parameters are more than a case file may hold. The oracles give them.
+    let objects = case["expect"]["objects"]
+        .as_array_mut()
+        .into_iter()
+        .flatten();
+    for object in objects.filter_map(Value::as_object_mut) {
+        object.shift_remove("kernels");
+    }
     case_text::write(&case_text::escaped(&case))
 }
 

@@ -280,22 +280,23 @@ impl<'a> Generation<'a> {
         let (mut module, mut disagreement) = (self.module(sighting.module), sighting.disagreement);
         let (form, mut shown) = (disagreement.form, Vec::new());
         let mut still_fails = |module: &Module| {
-            let readings = trial.run(module, &[form])?.into_iter();
+            // A step to a release that cannot be fetched is no reason to lose the case.
+            let readings = trial.run(module, &[form]).into_iter().flatten();
             let all = Vec::from_iter(readings.flat_map(|it| it.disagreements));
             let Some(same) = all.iter().find(|it| it.symptom == disagreement.symptom) else {
-                return Ok(false);
+                return false;
             };
             disagreement = same.clone();
             shown = all.into_iter().map(|it| it.symptom).collect();
-            Ok(true)
+            true
         };
         const OUT_OF_TIME: &str = "shrinking ran out of time";
         let not_shrunk = if Instant::now() >= deadline {
             Some(OUT_OF_TIME)
-        } else if !still_fails(&module)? {
+        } else if !still_fails(&module) {
             Some("it did not fail in this way a second time")
         } else {
-            (!shrink::shrink(&mut module, form, deadline, still_fails)?).then_some(OUT_OF_TIME)
+            (!shrink::shrink(&mut module, form, deadline, still_fails)).then_some(OUT_OF_TIME)
         };
         let summary = disagreement.to_string();
         let about = format!(

@@ -10,7 +10,6 @@ use super::model::{
 };
 use super::toolchains::{Arch, Isa, LEAST_SHARED_BYTES, PACKERS, PTXAS};
 use crate::report::Format;
-use crate::suite::Error;
 
 /// What nearly every release of ptxas takes.
 const PLAIN_ARCH: Arch = Arch::plain(80);
@@ -25,8 +24,8 @@ pub fn shrink(
     module: &mut Module,
     form: Form,
     deadline: Instant,
-    mut still_fails: impl FnMut(&Module) -> Result<bool, Error>,
-) -> Result<bool, Error> {
+    mut still_fails: impl FnMut(&Module) -> bool,
+) -> bool {
     // Going on from the step that worked, round and round, spares retrying all that failed.
     let (mut next, mut last_taken, mut has_wrapped) = (0, usize::MAX, false);
     while !(has_wrapped && next >= last_taken) {
@@ -38,16 +37,16 @@ pub fn shrink(
             continue;
         };
         if Instant::now() >= deadline {
-            return Ok(false);
+            return false;
         }
         let is_ambiguous = simpler.kernels().any(|(_, kernel)| kernel.looks_damaged());
-        if !is_ambiguous && !simpler.packing.entries.is_empty() && still_fails(&simpler)? {
+        if !is_ambiguous && !simpler.packing.entries.is_empty() && still_fails(&simpler) {
             (*module, last_taken, has_wrapped) = (simpler, next, false);
         } else {
             next += 1;
         }
     }
-    Ok(true)
+    true
 }
 
 /// The module after one of the steps that it offers, or `None` if it has fewer.

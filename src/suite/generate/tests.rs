@@ -49,9 +49,9 @@ fn shrunk(fault: Fault) -> (String, String) {
     let deadline = Instant::now() + Duration::from_secs(3600);
     let is_smallest = shrink::shrink(&mut module, Form::Ptx, deadline, |module| {
         let same = (on_ptx(module, fault).into_iter()).find(|it| it.symptom == shown.symptom);
-        Ok(same.map(|same| shown = same).is_some())
+        same.map(|same| shown = same).is_some()
     });
-    assert!(is_smallest.unwrap());
+    assert!(is_smallest);
     assert_eq!(module.items.len(), 1);
     let text = text::ptx(&module).replace(&module.items[0].name(), "k");
     (text.lines().last().unwrap().to_owned(), shown.to_string())
@@ -59,10 +59,16 @@ fn shrunk(fault: Fault) -> (String, String) {
 
 #[test]
 fn a_seed_gives_the_same_modules_everywhere() {
-    let describe = |it| case::yaml(&it, Form::Packed, "", &answer::report(&it, Form::Packed));
+    let describe = |it| {
+        json!([
+            case::recipe(&it, Form::Packed),
+            answer::report(&it, Form::Packed)
+        ])
+        .to_string()
+    };
     let digest = Sha256::digest(modules(20).map(describe).collect::<String>());
     // A deliberate change to the generator changes this, and what old seeds stand for.
-    assert_eq!(digest[..4], [138, 176, 200, 238]);
+    assert_eq!(digest[..4], [200, 110, 121, 129]);
     assert_ne!(draw::module(1, 0, &[]), draw::module(2, 0, &[]));
 }
 
@@ -142,6 +148,28 @@ fn a_case_file_keeps_the_recipe_and_the_answer() {
 }
 
 #[test]
+fn an_answer_that_is_too_long_for_a_case_file_leaves_the_kernels_to_the_oracles() {
+    let has_many = |it: &Module| {
+        it.kernels()
+            .any(|(_, kernel)| kernel.parameters.len() > 2000)
+    };
+    let mut module = modules(1000).find(has_many).unwrap();
+    module.packing.containers = 8;
+    let yaml = case::yaml(
+        &module,
+        Form::Packed,
+        "Long.",
+        &answer::report(&module, Form::Packed),
+    );
+    let case = Case::in_folder("found", &yaml, Path::new(".")).unwrap();
+    let objects = case.fixtures[0].expect().unwrap()["objects"]
+        .as_array()
+        .unwrap();
+    assert_eq!(objects.len(), module.payloads(Form::Packed).len());
+    assert!(objects.iter().all(|it| it.get("kernels").is_none()));
+}
+
+#[test]
 fn a_size_that_is_cut_to_a_byte_shrinks_to_256() {
     let (kernel, wrong) = shrunk(|kernel| {
         for parameter in kernel["parameters"].as_array_mut().unwrap() {
@@ -165,7 +193,7 @@ fn a_list_that_is_cut_shrinks_to_one_item_too_many() {
 #[test]
 fn shrinking_ends_at_its_deadline() {
     let mut module = draw::module(1, 0, &[]);
-    let is_smallest = shrink::shrink(&mut module, Form::Packed, Instant::now(), |_| Ok(true));
-    assert!(!is_smallest.unwrap());
+    let is_smallest = shrink::shrink(&mut module, Form::Packed, Instant::now(), |_| true);
+    assert!(!is_smallest);
     assert_eq!(module, draw::module(1, 0, &[]));
 }
