@@ -1,6 +1,8 @@
 //! The program, as its users run it.
 
+mod batch;
 mod bisect;
+mod causes;
 mod check;
 mod corpus;
 mod diff;

@@ -2,6 +2,7 @@
 
 mod cases;
 mod code_bytes;
+mod figures;
 mod gate;
 mod layers;
 mod links;

@@ -32,9 +32,9 @@ pub fn debug_fatconf() -> anyhow::Result<PathBuf> {
     build(&["--bin", "fatconf"])
 }
 
-/// Builds an optimised example, and returns its path.
+/// Builds an optimised example of the analyser alone, and returns its path.
 pub fn release_example(name: &str) -> anyhow::Result<PathBuf> {
-    build(&["--release", "--example", name])
+    build(&["--release", "--no-default-features", "--example", name])
 }
 
 fn build(program: &[&str]) -> anyhow::Result<PathBuf> {

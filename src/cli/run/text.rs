@@ -81,10 +81,10 @@ fn print_causes(
             continue;
         }
         writeln!(out)?;
-        if cause.weak && !cause.alternatives.is_empty() {
+        if !cause.alternatives.is_empty() {
             writeln!(
                 out,
-                "  the same fixtures are those {}",
+                "  these are also the fixtures {}",
                 printable(&cause.alternatives.join(", or "))
             )?;
         }

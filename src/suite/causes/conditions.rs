@@ -6,6 +6,7 @@ use rayon::prelude::*;
 
 use super::marks::{self, Mark, Rank};
 use super::search::{Clause, Set};
+use super::symptom::Symptom;
 use crate::analyser::Source;
 use crate::report::field::Field;
 use crate::suite::Error;
@@ -13,12 +14,13 @@ use crate::suite::case::Fixture;
 use crate::suite::corpus::Corpus;
 use crate::suite::corpus::values::{self, Extremes, ROWS, Seen};
 use crate::suite::manual::Page;
+use crate::suite::subject::Support;
 
 const FEATURE_BITS: f64 = 8.0;
 const DETAIL_BITS: f64 = 10.0;
 const THRESHOLD_BITS: f64 = 13.0;
 const LABEL_BITS: f64 = 20.0;
-const NEGATION_BITS: f64 = 3.0;
+const NEGATION_BITS: f64 = 4.0;
 
 pub(super) enum Condition {
     With(Mark),
@@ -37,8 +39,13 @@ pub(crate) struct Profiles {
 }
 
 impl Profiles {
-    /// Reads each fixture that is given. The analyser says what it has.
-    pub fn of(corpus: &Corpus, fixtures: &[Option<&Fixture>]) -> Result<Self, Error> {
+    /// Reads each fixture that is given. The analyser says what it has, of the objects that the
+    /// subject answers for.
+    pub fn of(
+        corpus: &Corpus,
+        fixtures: &[Option<&Fixture>],
+        support: &Support,
+    ) -> Result<Self, Error> {
         let profile = |fixture: &Option<&Fixture>| {
             let Some(fixture) = fixture else {
                 return Ok(Default::default());
@@ -48,7 +55,11 @@ impl Profiles {
                 bytes.len(),
                 Source::from_bytes(&fixture.id, bytes.into()).ok(),
             );
-            let objects = source.as_ref().map(Seen::all_in).unwrap_or_default();
+            let mut objects = source.as_ref().map(Seen::all_in).unwrap_or_default();
+            objects.retain(|Seen { object, .. }| {
+                support.lists(Some(object.entry.kind.name()))
+                    && (object.entry.location.declared || !support.declared_only)
+            });
             let format = source.map(|it| it.input(false).format);
             Ok((
                 marks::of(fixture, format, &objects),
@@ -131,22 +142,63 @@ impl Profiles {
 }
 
 impl Condition {
-    pub fn subject(&self) -> (Page, Field) {
+    pub fn rank(&self) -> Option<Rank> {
         match self {
-            Self::With(mark) | Self::Without(mark) => (mark.page, mark.field),
-            Self::AtLeast(row) => (ROWS[*row].1, ROWS[*row].2),
+            Self::With(mark) => Some(mark.rank),
+            _ => None,
         }
     }
 
-    /// The bits that it saves as a cause of faults in a field, by being about that field.
-    pub fn affinity(&self, to: Field) -> f64 {
-        match self.subject().1 {
-            own if own == to => 4.0,
-            Field::Report | Field::Objects => 0.0,
-            own if to.is_within(own) && own != Field::Kernels => 3.0,
-            own if own.is_within(to) && to != Field::Objects => 2.0,
-            own if own.row().topic == to.row().topic => 1.5,
+    pub fn page(&self) -> Page {
+        match self {
+            Self::With(mark) | Self::Without(mark) => mark.page,
+            Self::AtLeast(row) => ROWS[*row].1,
+        }
+    }
+
+    /// The bits that it saves as the cause of a symptom, by being about the same thing.
+    pub fn affinity(&self, symptom: &Symptom) -> f64 {
+        let (own, words) = match self {
+            Self::With(mark) => (mark.field, mark.phrase.as_str()),
+            Self::AtLeast(row) => (ROWS[*row].2, ROWS[*row].0),
+            Self::Without(_) => return 0.0,
+        };
+        let to = match symptom {
+            Symptom::NoReport(_, message) if share_a_term(words, message) => return 2.5,
+            Symptom::FalseComplete => Field::Coverage,
+            _ => symptom.field().unwrap_or(Field::Report),
+        };
+        match own {
+            _ if to == Field::Report || own == Field::Report => 0.0,
+            _ if own == to => 4.0,
+            Field::Objects => 0.0,
+            _ if to.is_within(own) && own != Field::Kernels => 3.0,
+            _ if own.is_within(to) && to != Field::Objects => 2.0,
+            _ if own.row().topic == to.row().topic => 1.5,
+            _ if own.is_within(Field::Kernels) && to.is_within(Field::Kernels) => 1.0,
             _ => 0.0,
         }
     }
+}
+
+/// Whether a reader's message names a part of the format that a condition names too.
+fn share_a_term(condition: &str, message: &str) -> bool {
+    const TERMS: [&str; 14] = [
+        "abi",
+        "attribute",
+        "bank",
+        "compress",
+        "container",
+        "group",
+        "lz4",
+        "member",
+        "note",
+        "parameter",
+        "section",
+        "symbol",
+        "target",
+        "zstd",
+    ];
+    let [condition, message] = [condition, message].map(str::to_lowercase);
+    (TERMS.iter()).any(|term| condition.contains(term) && message.contains(term))
 }

@@ -490,13 +490,18 @@ fn of_symbol(name: &str, linkage: Option<Linkage>) -> [Row; 6] {
     ]
 }
 
-fn of_kernel(kernel: &Kernel) -> [Row; 15] {
+fn of_kernel(kernel: &Kernel) -> [Row; 16] {
     let parameters = kernel.parameters.as_deref().unwrap_or_default();
     let sum: u64 = parameters.iter().filter_map(|it| it.size).sum();
     let bounds = [kernel.max_threads, kernel.required_threads];
     let is_above_zero = |bytes: Option<u64>| bytes > Some(0);
     let is_unbounded = kernel.registers.is_some() && kernel.stack_bytes.is_none();
     [
+        (
+            kernel.parameter_bytes.is_some_and(|it| it % 4 != 0),
+            Field::ParameterBytes,
+            "parameters that end at no multiple of 4",
+        ),
         (
             parameters.is_empty(),
             Field::Parameters,

@@ -17,8 +17,7 @@ use super::case::Fixture;
 use super::limits::CAUSE_MESSAGES;
 use super::manual::Page;
 use super::subject::{Grade, Score, Tally};
-use crate::report::field::Field;
-use search::{Group, Search, Set, Sign, size};
+use search::{Search, Set, Sign, size};
 use sentence::Description;
 use symptom::Symptom;
 
@@ -64,11 +63,13 @@ pub(crate) fn find(outcomes: &[Outcome], profiles: &Profiles) -> Vec<Cause> {
     let search = Search::new(&profiles.clauses, &signs, outcomes.len());
     let groups = search.groups();
     let mut taken = Set::with_capacity(outcomes.len());
+    let mut passing = taken.clone();
+    passing.extend((0..outcomes.len()).filter(|&at| outcomes[at].score.verdict == Grade::Pass));
     let mut causes = Vec::new();
     for (at, group) in groups.iter().enumerate().rev() {
         let own = Vec::from_iter(group.shown.difference(&taken));
         taken.union_with(&group.shown);
-        let description = Description::new(profiles, &search, group);
+        let description = Description::new(profiles, &search, group, &passing);
         // The best example shows this cause as the sentence has it, and no other.
         let typical = description.holding(&group.shown);
         let example = own.iter().copied().min_by_key(|&it| {
@@ -98,7 +99,7 @@ pub(crate) fn find(outcomes: &[Outcome], profiles: &Profiles) -> Vec<Cause> {
             summary,
             fixtures: own.into_iter().map(id).collect(),
             example: id(example),
-            control: control(example, group, &description, outcomes, profiles).map(id),
+            control: control(example, &description, outcomes, profiles).map(id),
             weak: !description.is_strong(),
             alternatives: description.rivals(),
             page: page(shown[0].0, &description).link(),
@@ -132,11 +133,7 @@ fn signs(outcomes: &[Outcome], profiles: &Profiles) -> Vec<(Symptom, Sign)> {
                 .zeroes()
                 .filter(|&at| symptom.could_show_in(&outcomes[at]) && !is_masked(&each[at])),
         );
-        let field = symptom
-            .field()
-            .or((symptom == Symptom::FalseComplete).then_some(Field::Coverage));
-        let affinity =
-            (profiles.conditions.iter()).map(|it| field.map_or(0.0, |to| it.affinity(to)));
+        let affinity = profiles.conditions.iter().map(|it| it.affinity(&symptom));
         let sign = Sign {
             shown,
             clear,
@@ -168,14 +165,12 @@ fn merge_rare_messages(shown: &mut BTreeMap<Symptom, Set>) {
 /// A fixture of the example's own case differs in the least, so it comes first.
 fn control(
     example: usize,
-    group: &Group,
     description: &Description,
     outcomes: &[Outcome],
     profiles: &Profiles,
 ) -> Option<usize> {
-    let exceptions = description.holding(&group.clear);
-    let passing = (group.clear.ones()).filter(|&at| outcomes[at].score.verdict == Grade::Pass);
-    passing.min_by_key(|&at| {
+    let exceptions = description.holding(&description.passing);
+    description.passing.ones().min_by_key(|&at| {
         (
             exceptions.as_ref().is_some_and(|set| set[at]),
             outcomes[at].fixture.case != outcomes[example].fixture.case,
@@ -187,7 +182,7 @@ fn control(
 }
 
 fn page(symptom: &Symptom, description: &Description) -> Page {
-    let mut pages = description.conditions().map(|it| it.subject().0);
+    let mut pages = description.conditions().map(|it| it.page());
     (pages.find(|page| *page != Page::Fields)).unwrap_or(match symptom {
         Symptom::FalseComplete | Symptom::FalsePartial => Page::Coverage,
         Symptom::NoReport(..) => Page::Inputs,

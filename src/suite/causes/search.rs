@@ -11,7 +11,7 @@ const CAUSE_BITS: f64 = 14.0;
 /// What splitting one symptom costs on top of that: two faults seldom look alike.
 const SPLIT_BITS: f64 = 10.0;
 /// What joining two clauses costs on top of both.
-const PAIR_BITS: f64 = 2.0;
+const PAIR_BITS: f64 = 5.0;
 /// The best single clauses, for which a second is sought.
 const PAIRED_CLAUSES: usize = 4;
 /// The largest causes, which another is tried against.
@@ -97,10 +97,26 @@ impl<'a> Search<'a> {
         groups
     }
 
-    /// The conditions that describe a group, best first. One is offered even where too few
-    /// fixtures were run to rule out chance.
+    /// The conditions that describe a group, best first. Where too few fixtures fail to rule out
+    /// chance, one is offered only if it has no exception or is about the field that is wrong.
     pub fn descriptions(&self, group: &Group) -> Vec<Fit> {
-        self.fits(&group.signs, &group.shown, &group.clear, 0.5)
+        let mut fits = self.fits(&group.signs, &group.shown, &group.clear, 0.75);
+        let (failing, listed) = (
+            size(&group.shown),
+            self.bits_to_list(&group.shown, &group.clear),
+        );
+        fits.retain(|fit| {
+            let is_exact = (fit.hits, fit.misses) == (failing, 0);
+            let is_to_the_point = self.is_to_the_point(group, fit) && fit.misses <= fit.hits * 9;
+            fit.hits * 2 >= failing && (is_exact || is_to_the_point || fit.bits * 1.5 < listed)
+        });
+        fits
+    }
+
+    /// Whether a condition is about the very thing that goes wrong.
+    pub fn is_to_the_point(&self, group: &Group, fit: &Fit) -> bool {
+        let affinity = &self.signs[group.signs[0]].affinity;
+        fit.clauses.iter().all(|&it| affinity[it] > 2.0)
     }
 
     /// The bits that it takes to list a group's fixtures with no condition.
@@ -184,17 +200,45 @@ impl<'a> Search<'a> {
         } else {
             let (mut shown, mut clear) = (large.shown.clone(), large.clear.clone());
             shown.union_with(&small.shown);
-            clear.difference_with(&small.shown);
+            clear.union_with(&small.clear);
+            clear.difference_with(&shown);
             self.group(signs, shown, clear)
         };
+        let is_same_symptom = small.signs.iter().all(|it| large.signs.contains(it));
+        if !is_same_symptom && !self.accounts_for(&joined, large, small) {
+            return None;
+        }
+        let is_same_condition =
+            !large.fit.clauses.is_empty() && large.fit.clauses == small.fit.clauses;
+        if is_same_condition && !small.shown.is_subset(&large.shown) {
+            return Some((f64::MAX, joined));
+        }
         let family = |group: &Group| self.signs[group.signs[0]].family;
         let labels = match (family(large), family(small)) {
-            _ if small.signs.iter().all(|it| large.signs.contains(it)) => -SPLIT_BITS,
+            _ if is_same_symptom => -SPLIT_BITS,
             (Some(a), Some(b)) if a != b => self.labels(&joined, small),
             _ => self.labels(&joined, small) / 2.0,
         };
         let saved = large.fit.bits + small.fit.bits + CAUSE_BITS - joined.fit.bits - labels;
         (saved > 0.0).then_some((saved, joined))
+    }
+
+    /// Two symptoms are one cause only if they go together, or if one condition holds for both.
+    /// Without this, a fault that few fixtures show would be listed as exceptions to a larger one.
+    fn accounts_for(&self, joined: &Group, large: &Group, small: &Group) -> bool {
+        let covers = |part: &Group| {
+            size(&self.holding(&joined.fit, &part.shown)) * 4 >= size(&part.shown) * 3
+        };
+        let misses = |group: &Group| {
+            if group.fit.clauses.is_empty() {
+                0
+            } else {
+                group.fit.misses
+            }
+        };
+        let is_as_sure = joined.fit.misses <= misses(large) + misses(small) + joined.fit.hits / 20;
+        small.shown.intersection_count(&large.shown) * 2 >= size(&small.shown)
+            || covers(small) && covers(large) && is_as_sure
     }
 
     /// The bits to say which fixtures of a group show the signs of a part of it.

@@ -3,7 +3,7 @@
 use super::conditions::{Condition, Profiles};
 use super::marks::Rank;
 use super::search::{Fit, Group, Search, Set, size};
-use super::symptom::Symptom;
+use super::symptom::{Symptom, in_words};
 use crate::suite::corpus::values::ROWS;
 
 /// Fewer fixtures than this, or a smaller share of those it should hold for, make a condition weak.
@@ -18,21 +18,48 @@ pub(super) struct Description<'a> {
     group: &'a Group,
     /// Best first. Empty if nothing sets the group apart.
     fits: Vec<Fit>,
+    /// The conditions that hold for the same fixtures as the best, which is first, in words.
+    equals: Vec<String>,
+    /// The fixtures that could have shown the group's symptoms, and pass.
+    pub passing: Set,
 }
 
 impl<'a> Description<'a> {
-    pub fn new(profiles: &'a Profiles, search: &'a Search<'a>, group: &'a Group) -> Self {
-        let mut fits = search.descriptions(group);
-        let (failing, passing) = (size(&group.shown), size(&group.clear));
-        // Where nearly all fail, a condition would describe the few that pass.
-        let is_general = passing * 20 <= failing;
-        fits.retain(|fit| !is_general && fit.hits * 2 >= failing);
-        Self {
+    pub fn new(
+        profiles: &'a Profiles,
+        search: &'a Search<'a>,
+        group: &'a Group,
+        passing: &Set,
+    ) -> Self {
+        let mut new = Self {
             profiles,
             search,
             group,
-            fits,
+            fits: Vec::new(),
+            equals: Vec::new(),
+            passing: passing & &group.clear,
+        };
+        if !new.is_general() {
+            new.fits = search.descriptions(group);
+            new.equals = new.find_equals();
         }
+        // One or two fixtures have much that no other has, and any of it would be a guess.
+        let is_guess = |best: &Fit| {
+            let is_ambiguous = new.equals.len() > RIVALS_NAMED || best.clauses.len() > 1;
+            best.hits < FEWEST_FIXTURES
+                && !search.is_to_the_point(group, best)
+                && is_ambiguous
+                && new.conditions().any(|it| it.rank() != Some(Rank::Feature))
+        };
+        if new.fits.first().is_some_and(is_guess) {
+            new.fits.clear();
+        }
+        new
+    }
+
+    /// Where nearly all fail, a condition would describe the few that pass.
+    fn is_general(&self) -> bool {
+        size(&self.group.clear) * 20 <= size(&self.group.shown)
     }
 
     pub fn conditions(&self) -> impl Iterator<Item = &'a Condition> {
@@ -48,14 +75,12 @@ impl<'a> Description<'a> {
     /// Why the condition may be a coincidence, if it may.
     pub fn weakness(&self) -> Option<&'static str> {
         let (fit, failing) = (self.fits.first()?, size(&self.group.shown));
-        let is_label =
-            |it: &Condition| matches!(it, Condition::With(mark) if mark.rank == Rank::Label);
         let listed = self
             .search
             .bits_to_list(&self.group.shown, &self.group.clear);
         if fit.hits * 100 < SMALLEST_PERCENT * failing.max(fit.hits + fit.misses) {
             Some("a weak correlation")
-        } else if self.conditions().any(is_label) {
+        } else if self.conditions().any(|it| it.rank() == Some(Rank::Label)) {
             Some("no single fact sets them apart")
         } else if fit.hits < FEWEST_FIXTURES || listed < 2.0 * fit.bits {
             Some("a weak correlation, as the fixtures are few")
@@ -66,17 +91,25 @@ impl<'a> Description<'a> {
 
     /// Whether it names something that the failures surely go with, or they are nearly all.
     pub fn is_strong(&self) -> bool {
-        let is_general = size(&self.group.clear) * 20 <= size(&self.group.shown);
-        self.weakness().is_none() && (is_general || !self.fits.is_empty())
+        self.weakness().is_none() && (self.is_general() || !self.fits.is_empty())
     }
 
-    /// Other single conditions that hold for the same fixtures.
+    /// The conditions that fit as well as the one in the sentence, or the best if it has none.
     pub fn rivals(&self) -> Vec<String> {
+        let others = self.equals.iter().skip(usize::from(!self.fits.is_empty()));
+        others.take(RIVALS_NAMED).cloned().collect()
+    }
+
+    fn find_equals(&self) -> Vec<String> {
         let Some((best, others)) = self.fits.split_first() else {
             return Vec::new();
         };
         let is_rival = |fit: &&Fit| {
-            fit.clauses.len() == 1 && (fit.hits, fit.misses) == (best.hits, best.misses)
+            let holding =
+                |fit| [&self.group.shown, &self.group.clear].map(|it| self.search.holding(fit, it));
+            fit.clauses.len() == 1
+                && (fit.hits, fit.misses) == (best.hits, best.misses)
+                && holding(fit) == holding(best)
         };
         let mut named = vec![self.phrase(best)];
         for phrase in others.iter().filter(is_rival).map(|fit| self.phrase(fit)) {
@@ -84,7 +117,7 @@ impl<'a> Description<'a> {
                 named.push(phrase);
             }
         }
-        named.split_off(1)
+        named
     }
 
     /// `symptoms` are those of the group, each with the fixtures that show it in the whole run.
@@ -98,8 +131,12 @@ impl<'a> Description<'a> {
                     "{what} in {failing} of the {} fixtures where that can show",
                     failing + passing
                 ),
+                passing if failing < FEWEST_FIXTURES => format!(
+                    "{what} in {failing} of {} fixtures; too few to tell why",
+                    failing + passing
+                ),
                 passing => format!(
-                    "{what} in {failing} of {} fixtures; no fact sets them apart",
+                    "{what} in {failing} of {} fixtures; no fact sets the failures apart",
                     failing + passing
                 ),
             };
@@ -131,7 +168,9 @@ impl<'a> Description<'a> {
             Condition::Without(mark) => format!("without {}", mark.phrase),
             Condition::AtLeast(row) => self.threshold(*row, fit),
         });
-        Vec::from_iter(phrases).join(" and ")
+        Vec::from_iter(phrases)
+            .join(" and ")
+            .replace(" and with ", " and ")
     }
 
     /// The limit lies somewhere between the values of two fixtures, so both are given.
@@ -143,10 +182,10 @@ impl<'a> Description<'a> {
         let is_other = |at: &usize| !matches!(self.profiles.conditions[*at], Condition::AtLeast(own) if own == row);
         let mut rest = fit.clone();
         rest.clauses.retain(is_other);
-        let passing = values(&self.search.holding(&rest, &self.group.clear));
+        let passing = values(&self.search.holding(&rest, &self.passing));
         let passes = passing.into_iter().filter(|&it| it < least).max();
         let passes = passes
-            .map(|it| format!(" ({} passes)", grouped(it)))
+            .map(|it| format!(" (a fixture with {} passes)", grouped(it)))
             .unwrap_or_default();
         let name = ROWS[row].0;
         let (first, others) = name.split_at(1);
@@ -172,12 +211,11 @@ fn what_happens(symptoms: &[(&Symptom, &Set)], shown: &Set) -> String {
             break;
         };
         rest.difference_with(set);
-        named.push(symptom.to_string());
+        named.push(*symptom);
     }
-    match (named.as_slice(), size(&rest)) {
-        ([one, other], 0) => format!("{one} or {other}"),
-        ([one, ..], 1..) => format!("{one}, or it fails in other ways,"),
-        _ => named.concat(),
+    match size(&rest) {
+        0 => in_words(&named),
+        _ => format!("{}, or it fails in other ways,", in_words(&named[..1])),
     }
 }
 

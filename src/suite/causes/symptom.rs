@@ -1,7 +1,6 @@
 //! The ways in which a subject fails a fixture.
 
 use std::collections::BTreeSet;
-use std::fmt;
 
 use super::Outcome;
 use crate::compare::Standing;
@@ -46,6 +45,10 @@ impl Symptom {
             (_, Form::By(key)) if is_renamed(field) => Some(Self::Wrong(key)),
             (Standing::Missing, _) => Some(Self::Missing(field)),
             (Standing::Extra, _) => Some(Self::Extra(field)),
+            // One source gives a version whole, and another in parts.
+            _ if matches!(field.key(), "major" | "minor") => {
+                field.outwards().nth(1).map(Self::Wrong)
+            }
             _ => Some(Self::Wrong(field)),
         };
         let mut symptoms = BTreeSet::from_iter(failed.iter().filter_map(of_fact));
@@ -83,12 +86,13 @@ impl Symptom {
     pub fn could_show_in(&self, outcome: &Outcome) -> bool {
         let is_valid = outcome.fixture.class == Class::Valid;
         let is_whole = is_valid && outcome.fixture.codes().is_empty();
-        let was_compared = |field| {
-            outcome
+        let was_compared = |field: &Field| {
+            let mut fields = outcome
                 .tally
                 .fields
-                .get(field)
-                .is_some_and(|it| it.compared > 0)
+                .range(field..)
+                .take_while(|it| it.0.is_within(*field));
+            fields.any(|(_, counts)| counts.compared > 0)
         };
         let is_scored = outcome.score.verdict != Grade::Unsupported;
         outcome.tally.was_asked
@@ -152,31 +156,38 @@ fn ending_length(line: &str) -> usize {
     }
 }
 
-impl fmt::Display for Symptom {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+/// One symptom or two as a clause, with the words that they share said once.
+pub(super) fn in_words(symptoms: &[&Symptom]) -> String {
+    let parts = Vec::from_iter(symptoms.iter().map(|it| it.words()));
+    let alike = parts.chunk_by(|a, b| (a.0, a.2) == (b.0, b.2));
+    let clauses = alike.map(|parts| {
+        let own = Vec::from_iter(parts.iter().map(|part| part.1.as_str()));
+        [parts[0].0, &own.join(" or "), parts[0].2].concat()
+    });
+    Vec::from_iter(clauses).join(" or ")
+}
+
+impl Symptom {
+    /// What is its own, between the words of its kind.
+    fn words(&self) -> (&'static str, String, &'static str) {
         let items = |list: &Field| list.key().replace('_', " ");
-        let name = |field: &Field| {
-            let path = field.row().path;
-            path.strip_prefix("objects.").unwrap_or(path)
-        };
+        let name = |field: &Field| format!("`{}`", field.row().path.trim_start_matches("objects."));
         match self {
-            Self::Wrong(field) => write!(out, "`{}` is wrong", name(field)),
-            Self::LeftOut(field) => write!(out, "`{}` is left out", name(field)),
-            Self::Missing(list) => write!(out, "{} are missing", items(list)),
-            Self::Extra(list) => write!(out, "there are too many {}", items(list)),
-            Self::FalseComplete => write!(out, "it wrongly says `complete`"),
-            Self::FalsePartial => write!(out, "it wrongly says `partial`"),
-            Self::NoReport(grade, words) => {
-                out.write_str(match grade {
-                    Grade::Refused => "it refuses the file",
-                    Grade::Timeout => "it times out",
-                    _ => "it crashes",
-                })?;
-                match words.as_str() {
-                    "" => Ok(()),
-                    words => write!(out, " (\"{words}\")"),
-                }
+            Self::Wrong(field) => ("", name(field), " is wrong"),
+            Self::LeftOut(field) => ("", name(field), " is left out"),
+            Self::Missing(list) => ("", items(list), " are missing"),
+            Self::Extra(list) => ("there are too many ", items(list), ""),
+            Self::FalseComplete => ("it wrongly says ", "`complete`".into(), ""),
+            Self::FalsePartial => ("it wrongly says ", "`partial`".into(), ""),
+            Self::NoReport(Grade::Timeout, _) => ("it ", "times out".into(), ""),
+            Self::NoReport(Grade::Refused, words) if words.is_empty() => {
+                ("it ", "refuses the file".into(), "")
             }
+            Self::NoReport(_, words) if words.is_empty() => ("it ", "crashes".into(), ""),
+            Self::NoReport(Grade::Refused, words) => {
+                ("it refuses the file (", format!("\"{words}\""), ")")
+            }
+            Self::NoReport(_, words) => ("it crashes (", format!("\"{words}\""), ")"),
         }
     }
 }

@@ -126,12 +126,12 @@ function causeItem(subject, cause) {
   ];
   // Every second part of a sentence lies between backquotes.
   const words = cause.summary.split("`").map((text, at) => (at % 2 ? element("code", {}, text) : text));
-  const rivals = cause.weak && cause.alternatives.length;
+  const rivals = cause.alternatives.length;
   return element(
     "li",
     { className: cause.weak ? "cause weak" : "cause" },
     element("p", {}, ...words),
-    rivals ? element("p", { className: "quiet" }, `The same fixtures are those ${cause.alternatives.join(", or ")}.`) : "",
+    rivals ? element("p", { className: "quiet" }, `These are also the fixtures ${cause.alternatives.join(", or ")}.`) : "",
     element("div", { className: "links quiet" }, ...links.filter(Boolean).map((parts) => element("span", {}, ...parts))),
   );
 }

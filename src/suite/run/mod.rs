@@ -155,7 +155,9 @@ impl Run {
         let (fixtures, tallies) = pool.install(|| self.each(corpus, &selected))?;
         let mut causes = Vec::new();
         if fixtures.iter().any(|it| it.score.verdict.is_failure()) {
-            let profiles = profiles(corpus, &selected, &tallies)?;
+            let asked =
+                (selected.iter().zip(&tallies)).map(|(it, own)| own.was_asked.then_some(*it));
+            let profiles = Profiles::of(corpus, &Vec::from_iter(asked), &self.support)?;
             let scores = fixtures.iter().map(|it| &it.score);
             let outcomes =
                 (selected.iter().zip(scores).zip(&tallies)).map(|((fixture, score), tally)| {
@@ -238,15 +240,6 @@ impl Run {
         words.extend(self.support.arguments());
         words.join(" ")
     }
-}
-
-/// What the fixtures have, of those that the subject was given.
-fn profiles(corpus: &Corpus, fixtures: &[&Fixture], tallies: &[Tally]) -> Result<Profiles, Error> {
-    let asked = fixtures
-        .iter()
-        .zip(tallies)
-        .map(|(it, tally)| tally.was_asked.then_some(*it));
-    Profiles::of(corpus, &Vec::from_iter(asked))
 }
 
 impl Results {

@@ -34,6 +34,7 @@ impl<'a> Baseline<'a> {
         let profiles = Profiles::of(
             corpus,
             &Vec::from_iter(fixtures.iter().map(|it| Some(it.0))),
+            &run.support,
         )?;
         Ok(Self {
             run,

@@ -62,7 +62,7 @@ impl Support {
                 .is_ok_and(|source| self.inputs.contains(&source.input(false).format))
     }
 
-    pub(super) fn lists(&self, kind: Option<&str>) -> bool {
+    pub(crate) fn lists(&self, kind: Option<&str>) -> bool {
         self.kinds.is_empty() || kind.is_none_or(|kind| self.kinds.iter().any(|k| k.name() == kind))
     }
 

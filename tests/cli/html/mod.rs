@@ -133,9 +133,36 @@ fn results_of_another_corpus_are_refused() {
 
 #[test]
 #[ignore = "needs a browser"]
+fn causes_come_first_and_open_their_fixtures_and_the_manual() {
+    let setting = Setting::new();
+    let mut browser = Browser::open(&setting.page_of_run());
+    assert!(browser.texts("#matrix tbody tr").is_empty());
+    let causes = browser.texts(".cause > p:first-child");
+    assert_eq!(
+        causes,
+        ["target is wrong in all 5 fixtures where that can show"]
+    );
+
+    browser.click(".cause .links span:first-child button");
+    assert_eq!(browser.texts("#cell .fixture > summary").len(), 5);
+    browser.click("#close");
+    browser.click(".cause .links span:last-child button");
+    assert_eq!(browser.texts("#cell-title"), ["docs/report.md#fields"]);
+    assert!(
+        browser
+            .texts("#cell .manual")
+            .concat()
+            .contains("payload_target")
+    );
+    assert_eq!(browser.complaints(), Vec::<&Value>::new());
+}
+
+#[test]
+#[ignore = "needs a browser"]
 fn a_cell_opens_the_recipe_the_differences_and_the_command_as_text() {
     let setting = Setting::new();
     let mut browser = Browser::open(&setting.page_of_run());
+    browser.click("#table summary");
     assert_eq!(
         browser.texts("#matrix thead th"),
         ["Feature", &setting.subject]
@@ -178,6 +205,7 @@ fn filters_narrow_the_tables_and_survive_a_reload() {
         "parameters 3 ✓ 3 pass ✗ 3 wrong",
         "target 2 ✓ 2 pass ✗ 2 wrong",
     ];
+    browser.click("#table summary");
     assert_eq!(rows(&mut browser), all);
 
     browser.click("#subjects label:first-of-type input");
@@ -201,19 +229,20 @@ fn the_keyboard_reaches_the_filters_and_every_cell() {
     use Key::*;
     let setting = Setting::new();
     let mut browser = Browser::open(&setting.page_of_two());
+    browser.evaluate("[...document.querySelectorAll('#causes button')].pop().focus()");
     let mut press = |keys: &[Key], selector| {
         keys.iter().for_each(|&key| browser.press(key));
         browser.texts(selector)
     };
-    // Search, Class, then Result, whose second choice is any failure.
+    // From the last cause to Search, Class, then Result, whose second choice is any failure.
     let failures = press(&[Tab, Tab, Tab, ArrowDown], "#totals tbody tr");
     assert_eq!(failures, ["ours 0 0 0 0 0 0 0", "liar 0 5 0 0 0 0 0"]);
     // On to Rows, whose second choice is cases, and then to Clear.
     let cases = press(&[Tab, ArrowDown], "#matrix tbody th");
     assert_eq!(cases, ["parameters/packed 3", "target/synonym 2"]);
     assert_eq!(press(&[Tab, Enter], "#matrix button").len(), 4);
-    // Two subjects, the totals, and the first cell of the features.
-    press(&[Tab, Tab, Tab, Tab, ArrowRight, ArrowDown], "body");
+    // Two subjects, the totals, the heading of the features, and their first cell.
+    press(&[Tab, Tab, Tab, Tab, Tab, ArrowRight, ArrowDown], "body");
     assert_eq!(press(&[Enter], "#cell-title"), ["liar · target"]);
     assert_eq!(press(&[Escape], "#cell, #matrix :focus"), ["✗ 2 wrong"]);
 }

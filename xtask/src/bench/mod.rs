@@ -58,6 +58,9 @@ pub struct Args {
     /// Pairs of runs for each row
     #[arg(long, default_value_t = 5, value_parser = clap::value_parser!(u8).range(5..))]
     pairs: u8,
+    /// Time this program, such as a wheel's, instead of a new release build
+    #[arg(long, value_name = "FILE")]
+    program: Option<PathBuf>,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -90,8 +93,8 @@ struct Bench {
 pub fn run(args: Args) -> anyhow::Result<bool> {
     let toolbox = Toolbox::from_env()?;
     let mut bench = Bench {
+        fatconf: (args.program.clone()).map_or_else(workspace::release_fatconf, Ok)?,
         args,
-        fatconf: workspace::release_fatconf()?,
         cuobjdump: toolbox.fetch(Tool::Cuobjdump, RELEASE)?,
         toolbox,
         rows: Vec::new(),
