@@ -7,6 +7,7 @@ schema: 1
 wheels:
   - name: nvjpeg
     about: CUDA 13, for every current target.
+    whole: true
     small: true
     pin:
       package: nvidia-nvjpeg
@@ -58,6 +59,7 @@ wheels:
 
   - name: bitsandbytes
     about: One source, built by seven toolkits. cuobjdump refuses six cubins of the 12.1 build, whose `sh_link` misses the symbol table.
+    whole: true
     pin:
       package: bitsandbytes
       version: "0.50.2"
@@ -66,6 +68,7 @@ wheels:
 
   - name: cupy
     about: Extension modules among many files without GPU code.
+    whole: true
     pin:
       package: cupy-cuda12x
       version: "14.2.0"
@@ -74,6 +77,7 @@ wheels:
 
   - name: curand
     about: Cubins of many megabytes.
+    whole: true
     pin:
       package: nvidia-curand
       version: "10.4.4.72"

@@ -134,6 +134,6 @@
     inputs: [cubin]
   faults:
     - about: Takes an unbounded stack for 4,294,967,295 bytes
-      fixture: resources/recursion/12.9.86
+      fixture: resources/recursion/11.8.89
       result: wrong
       evidence: found 4294967295

@@ -149,7 +149,8 @@ fn check_export(folder: &Path) {
         if run.status == Some(2) && entry["class"] != "valid" {
             continue;
         }
-        let [expected, report] = [read_json(path("expected")), run.json()].map(sorted_by_name);
+        let (mut expected, mut report) = (read_json(path("expected")), run.json());
+        pair_by_name(&mut expected, &mut report);
         assert_eq!(report["input"]["sha256"], entry["sha256"]);
         // cuobjdump may know a fact that a partial report admits it does not.
         let may_not_know = report["coverage"]["kernels"] == "partial";
@@ -160,20 +161,24 @@ fn check_export(folder: &Path) {
     assert!(differences.is_empty(), "{differences:#?}");
 }
 
-fn sorted_by_name(mut report: Value) -> Value {
-    for object in report
-        .get_mut("objects")
-        .and_then(Value::as_array_mut)
-        .into_iter()
-        .flatten()
+/// As the manual says: a list in which an expected item has no name stays in file order.
+fn pair_by_name(expected: &mut Value, report: &mut Value) {
+    let objects = expected
+        .get("objects")
+        .and_then(Value::as_array)
+        .map_or(0, Vec::len);
+    for list in (0..objects)
+        .flat_map(|at| ["kernels", "functions"].map(|key| format!("/objects/{at}/{key}")))
     {
-        for key in ["kernels", "functions"] {
-            if let Some(Value::Array(items)) = object.get_mut(key) {
-                items.sort_by_cached_key(|item| item["name"].to_string());
+        let items = expected.pointer(&list).and_then(Value::as_array);
+        if items.is_some_and(|items| items.iter().all(|item| item["name"].is_string())) {
+            for side in [&mut *expected, &mut *report] {
+                if let Some(Value::Array(items)) = side.pointer_mut(&list) {
+                    items.sort_by_cached_key(|item| item["name"].to_string());
+                }
             }
         }
     }
-    report
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod bench;
 mod bindings;
 mod dist;
 mod generate;
+mod manual;
 mod plant;
 mod regen_corpus;
 mod release;

@@ -6,8 +6,8 @@ mod install;
 mod roster;
 mod table;
 
+use std::env;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use anyhow::Context;
 use fatconf::suite::corpus::Corpus;
@@ -17,7 +17,7 @@ use fatconf::suite::write_whole;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::workspace;
+use crate::{manual, workspace};
 use fault::Checked;
 use roster::{Reader, Source};
 
@@ -89,11 +89,7 @@ pub fn run(args: Args) -> anyhow::Result<bool> {
     let page = page(&columns).render(&corpus)?;
     write(output.join("scoreboard.html"), &page)?;
     if args.write_docs {
-        let manual = fs::read_to_string(MANUAL).with_context(|| format!("cannot read {MANUAL}"))?;
-        write(
-            MANUAL,
-            &table::replace_in(&manual, &tables).context(MANUAL)?,
-        )?;
+        manual::write(MANUAL, "scoreboard", &tables)?;
     }
     print!("{}", if args.json { board } else { tables });
     Ok(passed)

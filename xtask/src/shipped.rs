@@ -14,10 +14,19 @@ use fatconf_producers::{Pin, Toolbox};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use crate::workspace;
+use crate::{manual, workspace};
 
 const LIST: &str = "corpus/shipped.yaml";
 const SCHEMA: u32 = 1;
+const HEADINGS: [&str; 7] = [
+    "cubins",
+    "PTX",
+    "agreed",
+    "differed",
+    "not compared",
+    "compared",
+    "seconds",
+];
 
 /// Check the analyser against cuobjdump and compilers on real wheels, which are fetched on demand.
 #[derive(clap::Args)]
@@ -37,6 +46,9 @@ pub struct Args {
     /// Check this build of fatconf [default: a release build of the checkout]
     #[arg(long, value_name = "FILE")]
     program: Option<PathBuf>,
+    /// Also rewrite the table in docs/oracle.md. With --all, its table of the wheels marked `whole`
+    #[arg(long, conflicts_with_all = ["filter", "small", "cuobjdump"])]
+    write_docs: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -56,6 +68,9 @@ struct Wheel {
     about: String,
     #[serde(default)]
     small: bool,
+    /// The manual has its figures with `--all` too.
+    #[serde(default)]
+    whole: bool,
     pin: Pin,
     #[serde(default)]
     expect: Vec<Expected>,
@@ -101,38 +116,42 @@ pub fn run(args: Args) -> anyhow::Result<bool> {
     let mut wheels = load(&workspace::root().join(LIST))?;
     let filter = args.filter.as_deref().unwrap_or_default();
     wheels.retain(|wheel| wheel.name.contains(filter) && (wheel.small || !args.small));
+    wheels.retain(|wheel| wheel.whole || !(args.all && args.write_docs));
     ensure!(!wheels.is_empty(), "no wheel in {LIST} matches");
     let toolbox = Toolbox::from_env()?;
     let fatconf = (args.program.clone()).map_or_else(workspace::release_fatconf, Ok)?;
 
     if !args.json {
-        let headings = [
-            "cubins",
-            "PTX",
-            "agreed",
-            "differed",
-            "not compared",
-            "compared",
-            "seconds",
-        ];
-        print_row("wheel", headings.map(str::to_owned), "result");
+        print_row("wheel", HEADINGS.map(str::to_owned), "result");
     }
     let mut passed = true;
-    let mut results = Vec::new();
+    let (mut results, mut rows) = (Vec::new(), Vec::new());
     for wheel in &wheels {
         let path = toolbox.wheel(&wheel.pin)?;
         let started = Instant::now();
         let checked = check(&fatconf, &path, &args).with_context(|| wheel.name.clone())?;
         let faults = wheel.faults(&checked);
         passed &= faults.is_empty();
+        let figures = checked.figures(started.elapsed().as_secs());
+        let name = format!("{} {}", wheel.name, wheel.pin.version);
+        let reasons = Vec::from_iter(wheel.allow.iter().map(|it| it.reason.as_str())).join(" ");
+        rows.push([&[name][..], &figures, &[reasons]].concat());
         if args.json {
             results.push(json!({"name": wheel.name, "faults": faults, "check": checked}));
         } else {
-            print(wheel, &checked, started.elapsed().as_secs(), &faults, &path);
+            print(wheel, figures, &faults, &path);
         }
     }
     if args.json {
         println!("{:#}", json!({"passed": passed, "wheels": results}));
+    }
+    if args.write_docs && passed {
+        let headings = ["wheel"]
+            .into_iter()
+            .chain(HEADINGS)
+            .chain(["why it is partial"]);
+        let task = if args.all { "shipped --all" } else { "shipped" };
+        manual::write("docs/oracle.md", task, &manual::markdown(headings, rows))?;
     }
     Ok(passed)
 }
@@ -193,6 +212,30 @@ impl Wheel {
 }
 
 impl Checked {
+    /// One for each of [`HEADINGS`].
+    fn figures(&self, seconds: u64) -> [String; 7] {
+        let files = self.files.iter();
+        let all: Census = files.flat_map(|file| [file.declared, file.hidden]).sum();
+        let Counts {
+            agreed,
+            differed,
+            not_compared,
+            ..
+        } = self.counts;
+        let [cubins, ptx, agreed_cell, differed_cell, silent, seconds] =
+            [all.cubins, all.ptx, agreed, differed, not_compared, seconds].map(|it| it.to_string());
+        let share = 100.0 * (agreed + differed) as f64 / (agreed + differed + not_compared) as f64;
+        [
+            cubins,
+            ptx,
+            agreed_cell,
+            differed_cell,
+            silent,
+            format!("{share:.1}%"),
+            seconds,
+        ]
+    }
+
     /// What ships is valid, so a module of the sample that gave no facts is a hole in the check.
     fn uncompiled(&self) -> Option<String> {
         let compiled: u64 = self
@@ -227,27 +270,7 @@ impl Expected {
     }
 }
 
-fn print(wheel: &Wheel, checked: &Checked, seconds: u64, faults: &[String], path: &Path) {
-    let files = checked.files.iter();
-    let all: Census = files.flat_map(|file| [file.declared, file.hidden]).sum();
-    let Counts {
-        agreed,
-        differed,
-        not_compared,
-        ..
-    } = checked.counts;
-    let [cubins, ptx, agreed_cell, differed_cell, silent, seconds] =
-        [all.cubins, all.ptx, agreed, differed, not_compared, seconds].map(|it| it.to_string());
-    let share = 100.0 * (agreed + differed) as f64 / (agreed + differed + not_compared) as f64;
-    let figures = [
-        cubins,
-        ptx,
-        agreed_cell,
-        differed_cell,
-        silent,
-        format!("{share:.1}%"),
-        seconds,
-    ];
+fn print(wheel: &Wheel, figures: [String; 7], faults: &[String], path: &Path) {
     let result = if faults.is_empty() { "ok" } else { "FAILED" };
     print_row(&wheel.name, figures, result);
     if !faults.is_empty() {

@@ -1,5 +1,6 @@
 //! The checkout that the tasks work on.
 
+use std::fs::{self, File};
 use std::path::PathBuf;
 use std::process::Command;
 use std::{env, io};
@@ -58,9 +59,19 @@ fn build(program: &[&str]) -> anyhow::Result<PathBuf> {
 pub fn python_environment(folder: &str, requirements: &str) -> anyhow::Result<PathBuf> {
     let folder = root().join(folder);
     let programs = folder.join("bin");
+    // Two tasks at once would clear the environment under each other, and pip would then install
+    // into the system's Python.
+    fs::create_dir_all(folder.parent().context("the folder has no parent")?)?;
+    let lock = File::create(folder.with_extension("lock"))?;
+    lock.lock()?;
     let pip = || {
         let mut command = Command::new(programs.join("python"));
-        command.args(["-m", "pip", "--disable-pip-version-check"]);
+        command.args([
+            "-m",
+            "pip",
+            "--disable-pip-version-check",
+            "--require-virtualenv",
+        ]);
         command
     };
     // An environment stops working when its Python is upgraded, or if making it was interrupted.

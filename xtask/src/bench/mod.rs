@@ -14,7 +14,7 @@ use inputs::Library;
 use measure::{Cost, Job, Pair};
 use serde::Serialize;
 
-use crate::workspace;
+use crate::{manual, workspace};
 
 const CUBLAS_LT: Library = Library {
     wheel: "cublas",
@@ -61,6 +61,9 @@ pub struct Args {
     /// Time this program, such as a wheel's, instead of a new release build
     #[arg(long, value_name = "FILE")]
     program: Option<PathBuf>,
+    /// Also rewrite the table in docs/performance.md
+    #[arg(long, conflicts_with = "filter")]
+    write_docs: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -111,6 +114,11 @@ pub fn run(args: Args) -> anyhow::Result<bool> {
     );
     if bench.args.json {
         println!("{}", serde_json::to_string_pretty(&bench.rows)?);
+    }
+    if bench.args.write_docs {
+        let headings = ["Two commands", "First", "Second", "Time ratio", "Goal"];
+        let table = manual::markdown(headings, bench.rows.iter().map(Row::cells));
+        manual::write("docs/performance.md", "bench", &table)?;
     }
     Ok(bench.rows.iter().all(Row::meets_goal))
 }
@@ -205,25 +213,25 @@ impl Row {
         }
     }
 
-    fn print(&self) {
-        let cost = |cost: Cost| format!("{:>8.4} s {:>5.0} MiB", cost.seconds, cost.mebibytes);
+    fn cells(&self) -> Vec<String> {
+        let cost = |cost: Cost| format!("{:.3} s, {:.0} MiB", cost.seconds, cost.mebibytes);
         let verdict = if self.meets_goal() { "met" } else { "MISSED" };
         let goal = match self.goal {
             None => String::new(),
-            Some(Goal::AtLeast(ratio)) => format!("  at least {ratio}: {verdict}"),
-            Some(Goal::AtMost(ratio)) => format!("  at most {ratio}: {verdict}"),
+            Some(Goal::AtLeast(ratio)) => format!("at least {ratio}: {verdict}"),
+            Some(Goal::AtMost(ratio)) => format!("at most {ratio}: {verdict}"),
         };
-        let Pair {
-            first,
-            second,
-            time_ratio,
-            memory_ratio,
-        } = self.pair;
-        println!(
-            "{}\n  {} | {} | time x{time_ratio:<6.1} memory x{memory_ratio:<5.1}{goal}",
-            self.name,
-            cost(first),
-            cost(second)
-        );
+        let ratio = format!("{:.2}", self.pair.time_ratio);
+        vec![
+            self.name.clone(),
+            cost(self.pair.first),
+            cost(self.pair.second),
+            ratio,
+            goal,
+        ]
+    }
+
+    fn print(&self) {
+        println!("{}\n  {}", self.name, self.cells()[1..].join(" | "));
     }
 }

@@ -1,6 +1,5 @@
 //! The scoreboard as Markdown tables, aligned so that they also read well in a terminal.
 
-use anyhow::Context;
 use fatconf::suite::case::Class;
 use fatconf::suite::run::Cause;
 use fatconf::suite::subject::{Grade, Level};
@@ -8,9 +7,7 @@ use fatconf::text::printable;
 
 use super::Column;
 use super::fault::Checked;
-
-const BEGIN: &str = "<!-- Written by `cargo xtask scoreboard --write-docs`. -->\n";
-const END: &str = "<!-- End of the written part. -->\n";
+use crate::manual::markdown;
 
 /// The causes that are listed for each reader. The page has them all.
 const CAUSES: usize = 4;
@@ -24,14 +21,6 @@ pub fn all(columns: &[Column]) -> String {
         tables.push(faults(columns));
     }
     tables.join("\n")
-}
-
-/// A page of the manual with new tables between its markers.
-pub fn replace_in(page: &str, tables: &str) -> anyhow::Result<String> {
-    let missing = |marker: &str| format!("it lacks the line {}", marker.trim_end());
-    let (before, rest) = page.split_once(BEGIN).with_context(|| missing(BEGIN))?;
-    let (_, after) = rest.split_once(END).with_context(|| missing(END))?;
-    Ok(format!("{before}{BEGIN}\n{tables}\n{END}{after}"))
 }
 
 fn levels(columns: &[Column]) -> String {
@@ -128,52 +117,5 @@ fn outcome(checked: &Checked) -> String {
         Some(found) if found == checked.fault.result => "NOT SHOWN: other evidence".to_owned(),
         Some(found) => format!("NOT SHOWN: {found}"),
         None => "NOT SHOWN: no such fixture".to_owned(),
-    }
-}
-
-/// Columns of numbers align to the right.
-fn markdown<'a>(
-    headings: impl IntoIterator<Item = &'a str>,
-    rows: impl IntoIterator<Item = Vec<String>>,
-) -> String {
-    let rows: Vec<_> = rows.into_iter().collect();
-    let mut lines = vec![String::from("|"); rows.len() + 2];
-    for (index, heading) in headings.into_iter().enumerate() {
-        let cells: Vec<_> = rows.iter().map(|row| row[index].as_str()).collect();
-        let widths = cells.iter().map(|cell| cell.chars().count());
-        let width = widths.fold(heading.len(), usize::max);
-        let numeric = cells.iter().all(|cell| cell.parse::<usize>().is_ok());
-        let rule = format!("{:->width$}", if numeric { ":" } else { "" });
-        let cells = [heading, &rule].into_iter().chain(cells);
-        for (line, cell) in lines.iter_mut().zip(cells) {
-            *line += &if numeric {
-                format!(" {cell:>width$} |")
-            } else {
-                format!(" {cell:<width$} |")
-            };
-        }
-    }
-    lines.join("\n") + "\n"
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn text_aligns_left_and_numbers_right() {
-        let rows = [["cubloaty", "7"], ["x", "120"]].map(|row| row.map(String::from).to_vec());
-        let expected = "| name     | pass |\n\
-                        | -------- | ---: |\n\
-                        | cubloaty |    7 |\n\
-                        | x        |  120 |\n";
-        assert_eq!(markdown(["name", "pass"], rows), expected);
-    }
-
-    #[test]
-    fn only_the_marked_part_of_a_page_is_replaced() {
-        let page = |tables| format!("before\n{BEGIN}\n{tables}\n{END}after\n");
-        assert_eq!(replace_in(&page("old\n"), "new\n").unwrap(), page("new\n"));
-        assert!(replace_in(&format!("before\n{BEGIN}old\n"), "new\n").is_err());
     }
 }

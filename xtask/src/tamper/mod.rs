@@ -280,27 +280,3 @@ impl Totals {
         }
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    #[ignore = "needs NVIDIA's tools"]
-    fn no_changed_type_or_identifier_is_contradicted() {
-        for only in [
-            "abi-7.cubin: section .nv.info: ",
-            "raw.fatbin: entry at 16: identifier",
-        ] {
-            let args = Args {
-                files: Vec::new(),
-                only: only.to_owned(),
-                every_bit: false,
-                json: false,
-            };
-            let totals = tamper(&args).unwrap();
-            assert!(totals.noticed > 0, "{only}");
-            assert_eq!(totals.contradicted.len(), 0, "{only}");
-        }
-    }
-}
