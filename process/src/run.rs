@@ -87,12 +87,17 @@ impl Finished {
     #[doc(hidden)]
     pub fn quote(text: &str) -> String {
         let mut lines = text.lines().filter(|line| !line.trim().is_empty());
-        let mut quoted: Vec<String> = (lines.by_ref().take(limits::QUOTED_LINES))
-            .map(|line| line.chars().take(limits::QUOTED_LINE_CHARS).collect())
-            .collect();
+        let cut = |line: &str| String::from_iter(line.chars().take(limits::QUOTED_LINE_CHARS));
+        let mut quoted = Vec::from_iter(lines.by_ref().take(limits::QUOTED_LINES).map(cut));
+        // Python names its error on the last line.
+        let last = text
+            .starts_with("Traceback")
+            .then(|| lines.next_back())
+            .flatten();
         if let omitted @ 1.. = lines.count() {
             quoted.push(format!("({omitted} more lines)"));
         }
+        quoted.extend(last.map(cut));
         quoted.join("\n")
     }
 }
@@ -251,4 +256,10 @@ fn forward(
         }
     };
     thread::Builder::new().spawn(pump).map(drop)
+}
+
+#[test]
+fn a_long_traceback_keeps_its_error() {
+    let text = format!("Traceback:\n{}KeyError: 69\n", "  frame\n".repeat(30));
+    assert!(Finished::quote(&text).ends_with("  frame\n(11 more lines)\nKeyError: 69"));
 }

@@ -41,7 +41,7 @@ def target(flags: list[str]) -> str | None:
 
 def is_kernel(symbol: Json) -> bool:
     is_defined = symbol["Type"]["Name"] == "Function" and symbol["Section"]["Value"] != 0
-    return is_defined and symbol["Other"]["Value"] & KERNEL_BIT != 0
+    return bool(is_defined and symbol["Other"]["Value"] & KERNEL_BIT)
 
 
 def kernel(symbol: Json) -> Json:

@@ -231,6 +231,10 @@ impl Marks {
                 Field::Target,
                 format_args!("the target {}", Target::sm(target.number, target.suffix)),
             );
+            self.features(
+                page,
+                [(target.number < 50, Field::Target, "a target below sm_50")],
+            );
             if let Some(suffix) = target.suffix {
                 let letter = if suffix == Suffix::Family { 'f' } else { 'a' };
                 self.feature(page, Field::Target, "a target that has a suffix");
@@ -412,7 +416,27 @@ impl Marks {
         let mut found = BTreeSet::new();
         let mut note =
             |rows: &[Row]| found.extend(rows.iter().filter(|it| it.0).map(|it| (it.1, it.2)));
+        let first = kernels.clone().next();
+        let differ = |same: fn(&Kernel, &Kernel) -> bool| {
+            first.is_some_and(|a| kernels.clone().any(|b| !same(a, b)))
+        };
         note(&[
+            (first.is_some(), Field::Kernels, "kernels"),
+            (
+                differ(|a, b| a.registers == b.registers),
+                Field::Registers,
+                "kernels of unequal register counts",
+            ),
+            (
+                differ(|a, b| a.stack_bytes == b.stack_bytes),
+                Field::StackBytes,
+                "kernels of unequal stacks",
+            ),
+            (
+                differ(|a, b| a.shared_bytes == b.shared_bytes),
+                Field::SharedBytes,
+                "kernels of unequal shared memory",
+            ),
             (
                 kernels.clone().nth(1).is_some(),
                 Field::Kernels,

@@ -80,6 +80,11 @@ impl<'a> Description<'a> {
             .bits_to_list(&self.group.shown, &self.group.clear);
         if fit.hits * 100 < SMALLEST_PERCENT * failing.max(fit.hits + fit.misses) {
             Some("a weak correlation")
+        } else if self.conditions().filter(|it| it.rank().is_none()).count() > 1
+            && !self.search.is_to_the_point(self.group, fit)
+        {
+            // Two thresholds or negations can be made to fit almost any fixtures.
+            Some("a weak correlation")
         } else if self.conditions().any(|it| it.rank() == Some(Rank::Label)) {
             Some("no single fact sets them apart")
         } else if fit.hits < FEWEST_FIXTURES || listed < 2.0 * fit.bits {
