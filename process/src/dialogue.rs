@@ -54,9 +54,14 @@ impl Dialogue {
     /// Otherwise it gives how the program ended, or the limit that it passed, with what it printed
     /// since the question. The dialogue is of no more use then.
     pub fn ask(&mut self, line: &[u8], limits: &Limits) -> io::Result<Result<Vec<u8>, Finished>> {
+        self.tell(line);
+        self.next_line(limits)
+    }
+
+    /// Writes a line without waiting for the answer.
+    pub fn tell(&mut self, line: &[u8]) {
         self.stderr.clear();
         drop(self.questions.send(Some([line, b"\n"].concat())));
-        self.next_line(limits)
     }
 
     /// Closes the program's input, and waits for a line or its end as [`ask`](Self::ask) does.

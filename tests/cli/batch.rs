@@ -130,6 +130,13 @@ fn a_subject_may_retire_between_fixtures() {
 }
 
 #[test]
+fn a_slow_first_answer_is_a_timeout_and_no_usage_error() {
+    let small = SmallCorpus::new();
+    let results = batch(&small, "sleep 0.5", &["synonym/sm_80", "--timeout", "0.2"]);
+    assert_eq!(with_result(&results.exits(1).json(), "timeout").len(), 1);
+}
+
+#[test]
 fn mistakes_in_the_command_are_usage_errors() {
     let small = SmallCorpus::new();
     for (subject, words) in [
@@ -138,7 +145,7 @@ fn mistakes_in_the_command_are_usage_errors() {
         ("no-such-reader", "cannot run no-such-reader"),
         ("sh -c 'cat > /dev/null; echo {}'", "flush its output"),
     ] {
-        let stderr = run(&small, subject, &["--batch", "--timeout", "0.2"])
+        let stderr = run(&small, subject, &["--batch", "--timeout", "2", "-j1"])
             .exits(2)
             .stderr;
         assert!(stderr.contains(words), "{stderr}");

@@ -1,18 +1,10 @@
-//! The example in docs/subjects.md.
-
-use std::fs;
+//! The example that docs/subjects.md points to.
 
 use tempfile::TempDir;
 
 use crate::support::{Run, command, root};
 
 const FILE: &str = "subjects/example.py";
-
-#[test]
-fn the_manual_shows_the_example_as_it_is() {
-    let read = |file| fs::read_to_string(root().join(file)).unwrap();
-    assert!(read("docs/subjects.md").contains(&format!("```python\n{}```", read(FILE))));
-}
 
 #[test]
 #[ignore = "needs Python"]

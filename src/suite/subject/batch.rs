@@ -1,5 +1,6 @@
 //! Subjects that stay running between inputs.
 
+use std::io;
 use std::path::Path;
 use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -18,7 +19,7 @@ use crate::suite::{Error, limits};
 #[derive(Debug, Default)]
 pub(super) struct Batch {
     idle: Mutex<Vec<Dialogue>>,
-    /// Whether it has answered in time, or was seen not to hold its answers back.
+    /// Whether it has answered in time, or was already tested for holding its answers back.
     is_known_to_flush: AtomicBool,
 }
 
@@ -38,20 +39,27 @@ impl Batch {
         let cannot_run = Error::io("run", Path::new(&words[0]));
         let mut limits = Limits::new(time);
         limits.output_bytes = allowance.bytes;
+        let start = || {
+            let mut command = Command::new(&words[0]);
+            command.args(&words[1..]);
+            Dialogue::start(command, &limits)
+        };
         loop {
             let waiting = self.take_idle();
             let is_new = waiting.is_none();
-            let start = || {
-                let mut command = Command::new(&words[0]);
-                command.args(&words[1..]);
-                Dialogue::start(command, &limits)
-            };
             let mut copy = waiting.map_or_else(start, Ok).map_err(&cannot_run)?;
             match copy.ask(path, &limits).map_err(&cannot_run)? {
                 Ok(line) => return Ok(self.take_answer(copy, &line, file, allowance)),
                 // It retired after its last answer, before it could read this question.
                 Err(ended) if !is_new && ended.succeeded() && ended.stdout.is_empty() => {}
-                Err(ended) => return self.take_failure(copy, ended, file),
+                Err(ended) => {
+                    if matches!(ended.ending, Ending::TimedOut(_))
+                        && !self.is_known_to_flush.swap(true, Ordering::Relaxed)
+                    {
+                        refuse_if_buffered(copy, start, path, &limits)?;
+                    }
+                    return Ok(failure(ended, file));
+                }
             }
         }
     }
@@ -87,40 +95,42 @@ impl Batch {
         Reply::Refused(Finished::quote(&file.unnamed_in(&why)))
     }
 
-    fn take_failure(
-        &self,
-        mut copy: Dialogue,
-        mut ended: Finished,
-        file: &ScratchFile,
-    ) -> Result<Reply, Error> {
-        // A subject that buffers its output would time out on every input, for hours in all.
-        if matches!(ended.ending, Ending::TimedOut(_))
-            && !self.is_known_to_flush.load(Ordering::Relaxed)
-            && Self::answers_once_closed(&mut copy)
-        {
-            return Err(Error::Invalid(
-                "the subject answered only once its input was closed. With --batch it must \
-                 answer each path before it reads the next, and flush its output after each line"
-                    .to_owned(),
-            ));
-        }
-        if ended.succeeded() {
-            let words = "exited with 0, but did not answer with a whole line";
-            return Ok(Reply::Crashed(words.to_owned()));
-        }
-        ended.stderr = file
-            .unnamed_in(&String::from_utf8_lossy(&ended.stderr))
-            .into();
-        Ok(Reply::of_failure(&ended))
-    }
-
-    fn answers_once_closed(copy: &mut Dialogue) -> bool {
-        let limits = Limits::new(limits::BATCH_EXIT_TIME);
-        matches!(copy.hang_up(&limits), Ok(Ok(_)))
-    }
-
     fn idle(&self) -> MutexGuard<'_, Vec<Dialogue>> {
         self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+fn failure(mut ended: Finished, file: &ScratchFile) -> Reply {
+    if ended.succeeded() {
+        return Reply::Crashed("exited with 0, but did not answer with a whole line".to_owned());
+    }
+    ended.stderr = file
+        .unnamed_in(&String::from_utf8_lossy(&ended.stderr))
+        .into();
+    Reply::of_failure(&ended)
+}
+
+/// A subject that buffers its output would time out on every input, for hours in all. It answers as
+/// soon as its input is closed. So may a slow one by chance, but a new copy of that is slow again.
+fn refuse_if_buffered(
+    mut late: Dialogue,
+    start: impl Fn() -> io::Result<Dialogue>,
+    path: &[u8],
+    limits: &Limits,
+) -> Result<(), Error> {
+    let answers_once_closed =
+        |copy: &mut Dialogue, limits| matches!(copy.hang_up(limits), Ok(Ok(_)));
+    let moment = Limits::new(limits::BATCH_EXIT_TIME);
+    let is_buffered = answers_once_closed(&mut late, &moment)
+        && start().is_ok_and(|mut new| {
+            new.tell(path);
+            answers_once_closed(&mut new, limits)
+        });
+    let advice = "the subject answered only once its input was closed. With --batch it must answer \
+                  each path before it reads the next, and flush its output after each line";
+    match is_buffered {
+        true => Err(Error::Invalid(advice.to_owned())),
+        false => Ok(()),
     }
 }
 
