@@ -314,7 +314,7 @@ impl<'a> Elf<'a> {
         })
     }
 
-    pub fn of_kind(&self, kind: u32) -> impl Iterator<Item = (usize, &Section<'a>)> {
+    pub fn of_kind(&self, kind: u32) -> impl Iterator<Item = (usize, &Section<'a>)> + Clone {
         self.sections
             .iter()
             .enumerate()

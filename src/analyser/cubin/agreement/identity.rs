@@ -15,6 +15,12 @@ const UNUSED_FLAGS: u32 = 0x00ff_0000;
 pub fn check(elf: &Elf) -> Result<(), &'static str> {
     check_header(elf.header)?;
     let mut notes = elf.of_kind(SHT_NOTE).map(|(_, section)| section);
+    let mut of_tools = notes
+        .clone()
+        .filter(|section| section.is_named(".note.nv.tkinfo"));
+    if !of_tools.all(|section| is_whole_notes(section.bytes())) {
+        return Err("the notes in `.note.nv.tkinfo` do not fill it");
+    }
     // CUDA 13 writes this note, and keeps the `a` suffix in `.nv.compat`.
     let Some(note) = notes.find(|section| section.is_named(".note.nv.cuinfo")) else {
         return Ok(());
@@ -44,6 +50,21 @@ pub fn check(elf: &Elf) -> Result<(), &'static str> {
         Some(0 | 1) => Ok(()),
         _ => Err("`.nv.compat` does not say whether the target has the `a` suffix"),
     }
+}
+
+/// A note whose size is too small loses the tool's options, and leaves bytes that are no note.
+fn is_whole_notes(section: &[u8]) -> bool {
+    let mut position = 0;
+    while position < section.len() {
+        match Fields::at(section, position, 12) {
+            Some(note) if note.u32(0) == NOTE_OWNER_BYTES => {
+                position +=
+                    12 + NOTE_OWNER_BYTES as usize + (note.u32(4) as usize).next_multiple_of(4);
+            }
+            _ => return false,
+        }
+    }
+    true
 }
 
 fn check_header(header: Header) -> Result<(), &'static str> {
