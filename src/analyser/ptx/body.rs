@@ -41,7 +41,10 @@ pub fn read<'a>(
         } else {
             lexer.advance();
             match token {
-                Token::Name(name) => symbols.mention(name),
+                Token::Name(name) => {
+                    symbols.mention(name);
+                    skip_modifiers(&mut lexer);
+                }
                 Token::Directive(b".alias") => symbols.define(lexer.name()?),
                 header::TARGET => check_target(&mut lexer, target, faults),
                 _ => {}
@@ -50,6 +53,13 @@ pub fn read<'a>(
         symbols.check_room(lexer.start)?;
     }
     Ok(())
+}
+
+/// An instruction's modifiers can be spelled like directives: `st.weak`, `fence.proxy.alias`.
+fn skip_modifiers(lexer: &mut Lexer) {
+    while matches!(lexer.token, Token::Directive(_)) && lexer.start == lexer.previous_end {
+        lexer.advance();
+    }
 }
 
 /// A `.target` in a body makes ptxas compile the whole module for it, while packers and `list` see

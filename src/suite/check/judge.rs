@@ -71,7 +71,11 @@ fn compile(
 ) -> Option<Expected> {
     let compilers =
         (oracle.compilers.as_ref()).filter(|_| sample::is_compiled(found.object.entry.kind))?;
-    let compilation = match Payload::of(found) {
+    let payload = Payload::of(found).map(|payload| match found.object.entry.header {
+        None => payload.without_byte_order_mark(),
+        Some(_) => payload,
+    });
+    let compilation = match payload {
         None => Err(Reason::Admitted),
         Some(_) if !is_sampled => Err(Reason::NotSampled),
         Some(payload) => (compilers.compile(&payload))

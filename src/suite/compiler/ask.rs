@@ -60,6 +60,14 @@ impl<'a> Payload<'a> {
         })
     }
 
+    /// An editor may add the mark to a source file. ptxas refuses it, and it changes no fact.
+    pub fn without_byte_order_mark(mut self) -> Self {
+        if let Cow::Borrowed(bytes) = &mut self.bytes {
+            *bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+        }
+        self
+    }
+
     fn into_owned(self) -> Payload<'static> {
         Payload {
             bytes: Cow::Owned(self.bytes.into_owned()),

@@ -33,6 +33,14 @@ fn ptx_is_compared_without_what_ptxas_adds() {
 
 #[test]
 #[ignore = "needs NVIDIA's tools"]
+fn a_file_saved_on_windows_is_compared_like_a_clean_one() {
+    let clean = format!("{HEADER}.entry k(.param .u8 a) {{ ret; }}\n");
+    let saved = format!("\u{feff}{}", clean.replace('\n', "\r\n"));
+    assert_eq!(check(&saved, 0)["agreed"], check(&clean, 0)["agreed"]);
+}
+
+#[test]
+#[ignore = "needs NVIDIA's tools"]
 fn an_older_release_takes_what_the_newest_refuses() {
     let result = check(
         &format!("{}.entry k() {{ ret; }}\n", HEADER.replace("64", "32")),
