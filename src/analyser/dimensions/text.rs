@@ -150,6 +150,6 @@ mod tests {
             found.spellings,
             [Hexadecimal, JoinedDirectives, Array, NestedBlock].into()
         );
-        assert_eq!((found.preamble, found.longest_line), (5, 60));
+        assert_eq!((found.preamble, found.longest_line), (5, 55));
     }
 }
