@@ -34,7 +34,8 @@ MARK = "# emit.py writes the rest of this file.\n"
 def as_yaml(name: str, content: bytes) -> str:
     if name.endswith(".ptx"):
         lines = (line.rstrip() for line in content.decode().strip().splitlines())
-        text = "\n".join(lines).replace("${", "$${")
+        # Line tables name the kernel's file by its full path.
+        text = "\n".join(lines).replace("${", "$${").replace(f"{Path(__file__).resolve().parent}/", "")
         return f"  {name}: |\n{textwrap.indent(text, ' ' * 4)}\n"
     digits = textwrap.indent(textwrap.fill(content.hex(), 112), " " * 6)
     return f"  {name}:\n    hex: |\n{digits}\n"
